@@ -1,0 +1,1 @@
+"""Captains to play against."""

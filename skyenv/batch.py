@@ -1,0 +1,227 @@
+"""Many battles as arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from skyenv import inputs
+from skyenv.captain import Actions, Captain, Masks, Observations, consult, request
+from skyenv.engine import many
+from skyenv.engine.features import FEATURE_COUNT
+from skyenv.engine.opening import opening
+from skyenv.engine.records import Records, blank, canonical, words
+from skyenv.engine.seeds import Seeds, spread_seed
+from skyenv.engine.state import NOBODY, BattleState
+from skyenv.engine.table import Table
+from skyenv.engine.view import views
+from skyenv.errors import SkyenvError
+from skyenv.sheets.loading import ScenarioLike, load_scenario
+from skyenv.terms import ACTION_COUNT, Ending, Tally
+
+MAX_SIZE = 2_000_000
+TALLIES = np.dtype([(tally.name.lower(), np.int64) for tally in Tally])
+
+Rewards = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+
+class BattleBatch:
+    """`size` battles that step together, both sides at once.
+
+    A side with nothing to decide has only `WAIT` in its mask. Wherever `slots` is taken, it is a
+    list of indices or a flag for each slot, and arrays in and out have a row for each one chosen.
+    No later call overwrites an array that was returned.
+
+    Args:
+        scenario: A built-in name, a path or a `Scenario`.
+        seed: Gives each slot a stream of its own, the same in a batch of any size.
+        strict: Raise on a masked action, instead of replacing it with the passive one.
+        autoreset: Restart a battle in the step that ends it. Otherwise it stays over, and pays
+            nothing more, until its slot is reset.
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioLike = "raid",
+        size: int = 1024,
+        seed: int | None = None,
+        *,
+        strict: bool = False,
+        autoreset: bool = True,
+    ) -> None:
+        self._size = inputs.whole_number(size, "size", 1, MAX_SIZE)
+        self.strict = strict
+        self.autoreset = autoreset
+        self._openings = opening(load_scenario(scenario)).copy()
+        self._all = np.arange(self._size)
+        self._battles = blank(BattleState, self._size)
+        self._slots = blank(many.Slot, self._size)
+        self._slots["next_seed"] = spread_seed(inputs.check_seed(seed), self._size)
+        self._table = blank(Table)
+        self._final_observations = np.zeros((self._size, 2, FEATURE_COUNT), np.float32)
+        self._begun = False
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    def reset(
+        self, seed: int | Sequence[int] | Seeds | None = None, *, slots: ArrayLike | None = None
+    ) -> tuple[Observations, Masks]:
+        """Begin a new battle in each slot, and give its observations and masks.
+
+        One `seed` works as the constructor's. A list gives each battle's own, as `Battle` takes.
+        """
+        chosen = self._all if slots is None else self._choose(slots)
+        if seed is not None:
+            self._slots["next_seed"][chosen] = self._seeds_for(seed, chosen)
+        observations, masks = _empty(len(chosen))
+        self._restart(chosen, np.arange(len(chosen)), observations, masks)
+        self._slots["ending"][chosen] = Ending.NONE
+        self._slots["masked"][chosen] = False
+        self._begun = True
+        return observations, masks
+
+    def step(
+        self, actions: ArrayLike, *, slots: ArrayLike | None = None
+    ) -> tuple[Observations, Masks, Rewards, Flags]:
+        """Give a pair of orders in each slot. Returns observations, masks, rewards and done."""
+        chosen = self._choose(slots)
+        orders = inputs.check_actions(actions, (len(chosen), 2))
+        self._check_orders(chosen, orders)
+        observations, masks = _empty(len(chosen))
+        rewards, done = np.empty((len(chosen), 2), np.float32), np.empty(len(chosen), np.bool_)
+        many.step(
+            self._battles, self._slots, self._table, chosen, orders,
+            observations, masks, rewards, done,
+        )  # fmt: skip
+        ended = done.nonzero()[0]
+        if len(ended):
+            self._final_observations[chosen[ended]] = observations[ended]
+            if self.autoreset:
+                self._restart(chosen, ended, observations, masks)
+        return observations, masks, rewards, done
+
+    def ask(self, captain: Captain, sides: ArrayLike, *, slots: ArrayLike | None = None) -> Actions:
+        """A captain's order for one side of each slot; `WAIT` where it has nothing to decide."""
+        chosen, seats = self._choose_sides(sides, slots)
+        rows = self._battles["ships"]["orders"]["legal"][chosen, seats].nonzero()[0]
+        actions = np.zeros(len(chosen), np.int64)
+        if len(rows):
+            actions[rows] = consult(captain, request(self._battles, chosen[rows], seats[rows]))
+        return actions
+
+    def set_scenario(self, scenario: ScenarioLike, *, slots: ArrayLike | None = None) -> None:
+        """Choose the scenario of each slot's next battles. Those under way go on."""
+        chosen = self._all if slots is None else inputs.check_slots(slots, self._size)
+        openings = np.concatenate([words(self._openings), words(opening(load_scenario(scenario)))])
+        self._slots["opening"][chosen] = len(openings) - 1
+        # Keep only those still in use, so that a long curriculum takes no more memory.
+        in_use, self._slots["opening"] = np.unique(self._slots["opening"], return_inverse=True)
+        self._openings = canonical(openings[in_use].reshape(-1), BattleState)
+
+    def state(self) -> NDArray[np.float32]:
+        """The referee's view, [size, 2 * features]: both sides' observations end to end."""
+        chosen = self._choose(None)
+        sides = np.tile([0, 1], self._size)
+        return request(self._battles, chosen.repeat(2), sides).observations.reshape(self._size, -1)
+
+    def views(self, sides: ArrayLike, *, slots: ArrayLike | None = None) -> Records:
+        """Each battle's record, less what is hidden from that side."""
+        chosen, seats = self._choose_sides(sides, slots)
+        return views(self._battles[chosen], seats)
+
+    @property
+    def seeds(self) -> Seeds:
+        """[size] The seed of each battle under way, with which `Battle` replays it."""
+        return self._battles["seed"].copy()
+
+    @property
+    def masked(self) -> Flags:
+        """[size, 2] Where the slot's last step replaced a masked action."""
+        return self._slots["masked"].astype(np.bool_)
+
+    @property
+    def endings(self) -> NDArray[np.int64]:
+        """[size] The `Ending` that the slot's last step brought, or `Ending.NONE`."""
+        return self._slots["ending"].copy()
+
+    @property
+    def winners(self) -> NDArray[np.int64]:
+        """[size] The side that won in the slot's last step; -1 for a draw or no ending."""
+        return np.where(self._ended, self._slots["winner"], NOBODY)
+
+    @property
+    def rounds(self) -> NDArray[np.int64]:
+        """[size] The round that the slot's last step reached, or ended its battle in."""
+        return np.where(self._ended, self._slots["rounds"], self._battles["round_number"])
+
+    @property
+    def final_observations(self) -> Observations:
+        """[size, 2, features] The last observations where a battle has just ended; else zeros."""
+        final, ended = np.zeros(self._final_observations.shape, np.float32), self._ended
+        final[ended] = self._final_observations[ended]
+        return final
+
+    @property
+    def tallies(self) -> Records:
+        """[size, 2] What befell each ship in the slot's last step: a field for each `Tally`."""
+        counts, ended = self._battles["ships"]["tally"].copy(), self._ended
+        counts[ended] = self._slots["tallies"][ended]
+        return counts.view(TALLIES)[..., 0]
+
+    @property
+    def _ended(self) -> Flags:
+        ended: Flags = self._slots["ending"] != Ending.NONE
+        return ended
+
+    def _choose(self, slots: ArrayLike | None) -> NDArray[np.int64]:
+        if not self._begun:
+            raise SkyenvError("call reset(), for all slots, before anything else")
+        return self._all if slots is None else inputs.check_slots(slots, self._size)
+
+    def _choose_sides(
+        self, sides: ArrayLike, slots: ArrayLike | None
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        chosen = self._choose(slots)
+        return chosen, inputs.check_sides(sides, len(chosen))
+
+    def _seeds_for(self, seed: Any, chosen: NDArray[np.int64]) -> Seeds:
+        if np.ndim(seed) == 0:
+            return spread_seed(inputs.check_seed(seed), self._size)[chosen]
+        if len(seed) != len(chosen):
+            raise SkyenvError(f"{len(chosen)} slots need {len(chosen)} seeds, not {len(seed)}")
+        return np.array([inputs.check_seed(each) for each in seed], np.uint64)
+
+    def _check_orders(self, chosen: NDArray[np.int64], orders: Actions) -> None:
+        fault = many.find_fault(self._battles, chosen, orders, bool(self.strict))
+        if fault == many.NO_FAULT:
+            return
+        row, side = divmod(fault, 2)
+        action, where = int(orders[row, side]), f"slot {chosen[row]}: "
+        if not 0 <= action < ACTION_COUNT:
+            raise inputs.outside_the_space(action, where)
+        mask = request(self._battles, chosen[row : row + 1], np.full(1, side)).masks[0]
+        raise inputs.masked(action, side, mask, where)
+
+    def _restart(
+        self, chosen: NDArray[np.int64], rows: NDArray[np.int64], *shown: NDArray[Any]
+    ) -> None:
+        many.restart(
+            self._battles, words(self._battles), words(self._openings), self._slots, self._table,
+            chosen, rows, *shown,
+        )  # fmt: skip
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__ = state
+        self._battles = canonical(self._battles, BattleState)
+        self._slots = canonical(self._slots, many.Slot)
+        self._table = canonical(self._table, Table)
+
+
+def _empty(rows: int) -> tuple[Observations, Masks]:
+    return np.empty((rows, 2, FEATURE_COUNT), np.float32), np.empty(
+        (rows, 2, ACTION_COUNT), np.int8
+    )

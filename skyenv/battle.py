@@ -1,0 +1,298 @@
+"""One battle, an order at a time."""
+
+from collections.abc import Iterable
+from typing import Any, Self, SupportsIndex, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyenv import inputs, saves
+from skyenv.captain import Captain, Masks, Observations, consult, request
+from skyenv.engine import orders, single
+from skyenv.engine.features import FEATURE_COUNT
+from skyenv.engine.opening import opening
+from skyenv.engine.records import blank, canonical, words
+from skyenv.engine.state import NOBODY, BattleState
+from skyenv.engine.table import TAPE_WINDOW, Table
+from skyenv.engine.view import views
+from skyenv.errors import OutOfDiceError, SheetError, SkyenvError
+from skyenv.events import Event, EventLog
+from skyenv.render.status import status
+from skyenv.render.words import question, tell
+from skyenv.sheets.loading import ScenarioLike, load_scenario
+from skyenv.sheets.shipyard import Ship
+from skyenv.terms import ACTION_COUNT, Action, Ending, Stage, Tally
+
+_ASKED: dict[int, tuple[int, ...]] = {1: (0,), 2: (1,), 3: (0, 1), single.OVER: ()}
+
+
+class Battle:
+    """A battle between side 0 and side 1, resolved whenever both have sealed their orders.
+
+    Args:
+        scenario: A built-in name, a path or a `Scenario`.
+        seed: Fixes the dice, and the random numbers that captains are given.
+        dice: Totals to use, one for each roll, instead of seeded dice. When they run out,
+            `OutOfDiceError` names the roll that is needed and the battle stays as it was.
+        events: Whether to keep the events.
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioLike = "raid",
+        seed: int | None = None,
+        *,
+        dice: Iterable[int] | None = None,
+        events: bool = True,
+    ) -> None:
+        self.scenario = load_scenario(scenario)
+        self._opening = opening(self.scenario)
+        self._battles = self._opening.copy()
+        self._tables = blank(Table)
+        self._tables["logging"] = bool(events)
+        self.restart(seed, dice=dice)
+
+    def restart(self, seed: int | None = None, *, dice: Iterable[int] | None = None) -> None:
+        """Begin another battle of the same scenario."""
+        self.seed = inputs.check_seed(seed)
+        self._tape = None if dice is None else _checked_dice(dice)
+        self._tape_used = 0
+        self._history: list[tuple[int, int]] = []
+        self._log = EventLog(self.scenario)
+        self._status = single.UNRESOLVED
+        words(self._battles)[:] = words(self._opening)
+        single.begin(self._battles, self._tables, np.uint64(self.seed), dice is not None)
+        self._play(0, single.NO_ORDER)
+
+    # Giving orders
+
+    @property
+    def asked(self) -> tuple[int, ...]:
+        """The sides that have a decision to make; none once the battle is over."""
+        return _ASKED[self._status]
+
+    def stage(self, side: int) -> Stage:
+        """The kind of question that a side is being asked."""
+        return Stage(self.record.ships[inputs.check_side(side)].orders.stage)
+
+    def legal_orders(self, side: int) -> list[Action]:
+        """The orders open to a side: `WAIT` alone when it has nothing to decide."""
+        return [_ACTIONS[action] for action in self.observe(side)[1].nonzero()[0].tolist()]
+
+    def passive_order(self, side: int) -> Action:
+        """The order that changes least: what the environments put in place of a masked one."""
+        battle = self.record
+        return Action(orders.passive_order(battle, battle.ships[inputs.check_side(side)]))
+
+    def order(self, side: int, action: SupportsIndex, *, strict: bool = True) -> bool:
+        """Give one order, and resolve all that follows from it.
+
+        An order that is not legal raises `IllegalOrderError` or, without `strict`, is replaced by
+        the passive one. Returns whether it was replaced.
+        """
+        side, number = inputs.check_side(side), inputs.check_action(action)
+        if self._play(side, number):
+            return False
+        if strict:
+            raise inputs.masked(number, side, self.observe(side)[1])
+        self._play(side, int(self.passive_order(side)))
+        return True
+
+    def ask(self, captain: Captain, side: int) -> Action:
+        """The order that a captain would give for a side. It is not asked when it must wait."""
+        side = inputs.check_side(side)
+        if side not in self.asked:
+            return Action.WAIT
+        asking = request(self._battles, np.zeros(1, np.int64), np.array([side], np.int64))
+        return _ACTIONS[consult(captain, asking)[0]]
+
+    def add_dice(self, totals: Iterable[int]) -> None:
+        """Add to the tape of a battle that was begun with `dice`."""
+        if self._tape is None:
+            raise SkyenvError("this battle has seeded dice; begin one with dice=[...]")
+        self._tape += _checked_dice(totals)
+
+    @property
+    def dice_left(self) -> list[int]:
+        """The totals on the tape that have not been used."""
+        return (self._tape or [])[self._tape_used :]
+
+    # What one side sees
+
+    def observe(self, side: int) -> tuple[Observations, Masks]:
+        """A side's observation and its mask."""
+        observation, mask = np.empty(FEATURE_COUNT, np.float32), np.empty(ACTION_COUNT, np.int8)
+        single.look(self._battles, inputs.check_side(side), observation, mask)
+        return observation, mask
+
+    def view(self, side: int) -> BattleState:
+        """A copy of `record` without the dice, or the enemy's orders and concealed weapons."""
+        return cast(BattleState, views(self._battles, np.full(1, inputs.check_side(side)))[0])
+
+    def events(self, side: int | None = None) -> list[Event]:
+        """All that has happened, for the referee or as one side saw it."""
+        if not self._tables["logging"][0]:
+            raise SkyenvError("this battle keeps no events; begin one with events=True")
+        self._log.drain(self._tables[0])
+        return self._log.seen_by(None if side is None else inputs.check_side(side))
+
+    def status(self, side: int | None = None) -> str:
+        """Both ships as they stand, for the referee or as one side sees them."""
+        viewer = None if side is None else inputs.check_side(side)
+        return "\n".join(status(self.record, self.ships, viewer))
+
+    def tell(self, side: int | None = None) -> str:
+        """The battle so far in words, with its dice, and then the status."""
+        return "\n".join([*tell(self.events(side), self.names), "", self.status(side)])
+
+    # What the referee sees
+
+    @property
+    def record(self) -> BattleState:
+        """The whole state, hidden parts included. It is read-only, and follows the battle."""
+        battles = self._battles.view()
+        battles.flags.writeable = False
+        return cast(BattleState, battles[0])
+
+    def state(self) -> NDArray[np.float32]:
+        """Both sides' observations, end to end."""
+        return np.concatenate([self.observe(0)[0], self.observe(1)[0]])
+
+    @property
+    def ships(self) -> tuple[Ship, Ship]:
+        """The two ships as they were built."""
+        return self._log.ships
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.ships[0].name, self.ships[1].name
+
+    @property
+    def history(self) -> list[tuple[int, Action]]:
+        """Each side and order given so far."""
+        return [(side, _ACTIONS[action]) for side, action in self._history]
+
+    @property
+    def round(self) -> int:
+        return int(self._battles["round_number"][0])
+
+    @property
+    def over(self) -> bool:
+        return self._status == single.OVER
+
+    @property
+    def ending(self) -> Ending:
+        return Ending(self._battles["ending"][0])
+
+    @property
+    def winner(self) -> int | None:
+        """The side that won; None for a draw, or while the battle goes on."""
+        winner = int(self._battles["winner"][0])
+        return None if winner == NOBODY else winner
+
+    @property
+    def rewards(self) -> tuple[float, float]:
+        """Each side's reward: 0 until the end, and then zero-sum."""
+        return single.rewards(self._battles)
+
+    def tallies(self, side: int) -> dict[str, int]:
+        """A ship's losses and deeds so far, by the names of `Tally`."""
+        counts = self.record.ships[inputs.check_side(side)].tally
+        return {tally.name.lower(): int(counts[tally]) for tally in Tally}
+
+    # Copies and saves
+
+    def copy(self) -> Self:
+        """An independent battle with the same future dice and sealed orders: the referee's."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__ | {
+            "_battles": self._battles.copy(),
+            "_tables": self._tables.copy(),
+            "_tape": None if self._tape is None else self._tape.copy(),
+            "_history": self._history.copy(),
+            "_log": self._log.copy(),
+        }
+        return twin
+
+    __copy__ = copy
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__ = state
+        self._battles = canonical(self._battles, BattleState)
+        self._tables = canonical(self._tables, Table)
+
+    def to_json(self) -> str:
+        """The referee's save: the scenario, the seed or dice, and every order given."""
+        return saves.SavedBattle(
+            kind="skyenv battle",
+            format=saves.FORMAT,
+            scenario=self.scenario,
+            seed=self.seed,
+            dice=None if self._tape is None else tuple(self._tape),
+            orders=tuple(self.history),
+        ).model_dump_json()
+
+    @classmethod
+    def from_json(cls, text: str, source: object = "saved battle") -> Self:
+        """The battle that `to_json` saved. `source` names it in errors."""
+        saved = saves.read_saved(text, source)
+        try:
+            battle = cls(saved.scenario, saved.seed, dice=saved.dice)
+            for side, action in saved.orders:
+                battle.order(side, action)
+        except SkyenvError as error:
+            raise SheetError(f"{source}: its orders do not replay: {error}") from None
+        return battle
+
+    # Driving the engine
+
+    def _play(self, side: int, action: int) -> bool:
+        """False if the order is refused."""
+        was_asked = self._status >> side & 1
+        if self._tape is None:
+            status = single.play(self._battles, self._tables, side, action)
+            while status == single.UNRESOLVED:
+                self._log.drain(self._tables[0])
+                status = single.play(self._battles, self._tables, side, single.NO_ORDER)
+        else:
+            status = self._play_on_tape(self._tape, side, action)
+        if status == single.REFUSED:
+            return False
+        self._status = status
+        if was_asked:
+            self._history.append((side, action))
+        return True
+
+    def _play_on_tape(self, tape: list[int], side: int, action: int) -> int:
+        """Resolve on copies, a step at a time, and keep them only if the tape lasts."""
+        table = self._tables[0]
+        self._log.drain(table)
+        battles, log, used = self._battles.copy(), self._log.copy(), self._tape_used
+        status = single.UNRESOLVED
+        while status == single.UNRESOLVED:
+            window = tape[used : used + TAPE_WINDOW]
+            table.tape[: len(window)] = window
+            table.tape_length, table.tape_used, table.halted = len(window), 0, False
+            status = single.play(battles, self._tables, side, action)
+            used, action = used + int(table.tape_used), single.NO_ORDER
+            log.drain(table)
+            if table.halted:
+                raise self._short_of_dice(log.read(table.wanted.item()), tape, used)
+        words(self._battles)[:] = words(battles)
+        self._log, self._tape_used = log, used
+        return status
+
+    def _short_of_dice(self, wanted: Event, tape: list[int], used: int) -> SkyenvError:
+        needed = question(wanted, self.names).strip()
+        if used == len(tape):
+            return OutOfDiceError(
+                f"the dice have run out. Next: {needed}", wanted.dice, wanted.faces
+            )
+        return SkyenvError(f"dice[{used}] is {tape[used]}, which cannot be rolled for: {needed}")
+
+
+_ACTIONS = tuple(Action)
+
+
+def _checked_dice(totals: Iterable[int]) -> list[int]:
+    return [inputs.whole_number(total, "a total of dice", 1, saves.MAX_TOTAL) for total in totals]

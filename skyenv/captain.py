@@ -1,0 +1,149 @@
+"""The Captain protocol, and the captains that need no tactics."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, Self, SupportsIndex, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from skyenv.engine import many, sampling
+from skyenv.engine.features import FEATURE_COUNT
+from skyenv.engine.records import Records
+from skyenv.engine.view import views
+from skyenv.errors import SkyenvError
+from skyenv.inputs import check_action, check_actions, masked, outside_the_space
+from skyenv.terms import ACTION_COUNT
+
+Observations = NDArray[np.float32]
+Masks = NDArray[np.int8]
+Actions = NDArray[np.int64]
+
+
+@dataclass(slots=True)
+class Request:
+    """A row for each decision asked of a captain. No row is a `WAIT`."""
+
+    observations: Observations
+    """[rows, features]"""
+    masks: Masks
+    """[rows, actions]"""
+    slots: NDArray[np.int64]
+    """Each battle's place, which it keeps until it ends. Key any memory by slot and side."""
+    sides: NDArray[np.int64]
+    first: NDArray[np.bool_]
+    """Whether this is the side's first decision of the battle: the time to clear its memory."""
+    luck: NDArray[np.float64]
+    """A number in [0, 1) from the side's own stream, so that batching changes no result."""
+    views: Callable[[], Records]
+    """Gives each battle's record, less what is hidden from that side."""
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def select(self, rows: NDArray[np.int64]) -> Self:
+        """The same request for some of its rows."""
+        return type(self)(
+            self.observations[rows],
+            self.masks[rows],
+            self.slots[rows],
+            self.sides[rows],
+            self.first[rows],
+            self.luck[rows],
+            lambda: self.views()[rows],
+        )
+
+
+@runtime_checkable
+class Captain(Protocol):
+    """Whatever gives orders: a network, a doctrine, a search, a person."""
+
+    def decide(self, request: Request) -> ArrayLike:
+        """A legal action for each row."""
+
+
+class MemorylessCaptain(ABC):
+    """A captain whose orders depend on the observation alone, and who can give their odds."""
+
+    @abstractmethod
+    def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
+        """[rows, actions]: each row sums to 1, and is 0 where it is masked."""
+
+    def decide(self, request: Request) -> Actions:
+        return sample(self.probabilities(request.observations, request.masks), request.luck)
+
+
+class RandomCaptain(MemorylessCaptain):
+    """Gives each legal order the same chance."""
+
+    def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
+        return np.divide(masks, masks.sum(axis=-1, keepdims=True), dtype=np.float32)
+
+    def decide(self, request: Request) -> Actions:
+        return random_orders(request.masks, request.luck)
+
+
+@dataclass(frozen=True)
+class FunctionCaptain:
+    """Makes a captain of `function(observation, mask) -> action`."""
+
+    function: Callable[[Observations, Masks], SupportsIndex]
+
+    def decide(self, request: Request) -> list[int]:
+        rows = zip(request.observations, request.masks, strict=True)
+        return [check_action(self.function(observation, mask)) for observation, mask in rows]
+
+
+def check_captain(captain: object) -> Captain:
+    if not isinstance(captain, Captain) or isinstance(captain, type):
+        raise SkyenvError(
+            f"{captain!r:.80} is not a captain, which has a decide(request) method; "
+            "skyagents.load gives one by name, and skyenv.FunctionCaptain wraps a function"
+        )
+    return captain
+
+
+def request(battles: Records, slots: NDArray[np.int64], sides: NDArray[np.int64]) -> Request:
+    """The request for one side of each of these battles. The indices must have been checked."""
+    rows = len(slots)
+    observations = np.empty((rows, FEATURE_COUNT), np.float32)
+    masks = np.empty((rows, ACTION_COUNT), np.int8)
+    first, luck = np.empty(rows, np.bool_), np.empty(rows)
+    many.prompt(battles, slots, sides, observations, masks, first, luck)
+    return Request(
+        observations, masks, slots.copy(), sides.copy(), first, luck,
+        lambda: views(battles[slots], sides),
+    )  # fmt: skip
+
+
+def consult(captain: Captain, request: Request) -> Actions:
+    """The captain's orders. An illegal one is an error, never a silent loss."""
+    masks = request.masks.copy()  # the captain may write on its own
+    actions = check_actions(captain.decide(request), (len(masks),))
+    row = sampling.first_illegal(masks, actions)
+    if row == sampling.NONE:
+        return actions
+    action, who = int(actions[row]), f"{type(captain).__name__}: "
+    if 0 <= action < ACTION_COUNT:
+        raise masked(action, int(request.sides[row]), masks[row], who)
+    raise outside_the_space(action, who)
+
+
+def sample(probabilities: ArrayLike, luck: ArrayLike) -> Actions:
+    """Draw an action from each row of probabilities, using that row's number in [0, 1)."""
+    return _draw(sampling.by_weight, np.ascontiguousarray(probabilities, np.float32), luck)
+
+
+def random_orders(masks: ArrayLike, luck: ArrayLike) -> Actions:
+    """Draw a legal action from each mask, of any leading shape, using its number in [0, 1)."""
+    return _draw(sampling.evenly, np.ascontiguousarray(masks, np.int8), luck)
+
+
+def _draw(kernel: Callable[..., None], rows: NDArray[np.generic], luck: ArrayLike) -> Actions:
+    numbers = np.ascontiguousarray(luck, np.float64)
+    if rows.shape != (*numbers.shape, ACTION_COUNT):
+        raise SkyenvError(f"expected shape {(*numbers.shape, ACTION_COUNT)}, not {rows.shape}")
+    actions = np.empty(numbers.size, np.int64)
+    kernel(rows.reshape(-1, ACTION_COUNT), numbers.reshape(-1), actions)
+    return actions.reshape(numbers.shape)

@@ -1,0 +1,170 @@
+"""What one captain can see, and may do."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyenv.engine.features import (
+    FEATURE_COUNT,
+    SCALES,
+    SITUATION,
+    ShipSituation,
+    Situation,
+)
+from skyenv.engine.gunnery import attack_modifier, can_fire, reaches
+from skyenv.engine.jit import jit
+from skyenv.engine.maneuvers import picks
+from skyenv.engine.movement import contest_bonus
+from skyenv.engine.orders import legal_orders
+from skyenv.engine.ship import enemy_of, engaged, handling, top_speed
+from skyenv.engine.state import BattleState, Fire, ShipState
+from skyenv.terms import ACTION_COUNT, ARC_COUNT, Action, Role, Stage
+
+_PER_UNIT = 1 / SCALES
+
+
+@jit
+def observe(battle: BattleState, side: int, observation: NDArray[np.float32]) -> None:
+    for feature in range(FEATURE_COUNT):
+        observation[feature] = 0
+    describe(battle, battle.ships[side], observation.view(SITUATION)[0])
+    for feature in range(FEATURE_COUNT):
+        observation[feature] *= _PER_UNIT[feature]
+
+
+@jit
+def write_mask(ship: ShipState, mask: NDArray[np.int8]) -> None:
+    legal = legal_orders(ship)
+    for action in range(ACTION_COUNT):
+        mask[action] = legal >> action & 1
+
+
+@jit
+def describe(battle: BattleState, ship: ShipState, seen: Situation) -> None:
+    """Write this captain's quantities, unscaled, into a record of zeros."""
+    seen.round_number = battle.round_number
+    seen.rounds_left = battle.round_limit - battle.round_number
+    seen.range = battle.range
+    seen.point_blank = battle.range == 0
+    seen.engaged = engaged(battle)
+    seen.lines = battle.lines
+    seen.at_sea = battle.at_sea
+    seen.objective_ranges = battle.objective_range + 1
+    seen.objective_engaged = battle.objective_engaged
+    _describe_question(battle, ship, seen)
+    enemy = enemy_of(battle, ship)
+    _describe_ship(battle, ship, seen.own)
+    _describe_ship(battle, enemy, seen.enemy)
+    _describe_weapons(battle, ship, seen.own, True)
+    _describe_weapons(battle, enemy, seen.enemy, False)
+
+
+@jit
+def _describe_question(battle: BattleState, ship: ShipState, seen: Situation) -> None:
+    stage = ship.orders.stage
+    if stage == Stage.MANEUVERS:
+        _describe_plan(ship, seen)
+    elif stage == Stage.TARGETS:
+        _describe_volley(battle, ship, seen)
+    elif stage == Stage.RANGE:
+        seen.asked_range = 1
+        seen.lead = ship.lead
+    else:
+        seen.asked_stance = stage == Stage.STANCE
+        seen.asked_boarding = stage == Stage.BOARDING
+
+
+@jit
+def _describe_plan(ship: ShipState, seen: Situation) -> None:
+    seen.asked_maneuver = 1
+    seen.spare = ship.spare
+    seen.free_slots = handling(ship) - ship.orders.slots
+    seen.picked_accelerate = picks(ship, Action.ACCELERATE)
+    seen.picked_climb = picks(ship, Action.CLIMB)
+    seen.picked_turn_port = picks(ship, Action.TURN_PORT)
+    seen.picked_turn_starboard = picks(ship, Action.TURN_STARBOARD)
+    seen.picked_dive = picks(ship, Action.DIVE)
+    seen.picked_evade = picks(ship, Action.EVADE)
+    seen.picked_heave_to = picks(ship, Action.HEAVE_TO)
+    seen.picked_position = picks(ship, Action.POSITION)
+    seen.picked_ram = picks(ship, Action.RAM)
+    seen.picked_roll = picks(ship, Action.ROLL)
+
+
+@jit
+def _describe_volley(battle: BattleState, ship: ShipState, seen: Situation) -> None:
+    asked = ship.orders.weapon
+    weapon, enemy = ship.weapons[asked], enemy_of(battle, ship)
+    seen.asked_target = 1
+    seen.picked_grapple = ship.orders.choice == Action.GRAPPLE
+    seen.picked_launch = ship.orders.choice == Action.LAUNCH
+    seen.weapon_dice = weapon.dice
+    seen.weapon_rate = weapon.rate
+    seen.weapon_incendiary = weapon.incendiary
+    seen.weapon_concealed = weapon.concealed
+    seen.weapon_to_hit = ship.gunnery + attack_modifier(battle, ship, enemy, Action.FIRE)
+    for k in range(asked):
+        aim = ship.weapons[k].aim
+        seen.picked_fire += aim == Action.FIRE
+        seen.picked_aim_sails += aim == Action.AIM_SAILS
+        seen.picked_aim_weapon += aim == Action.AIM_WEAPON
+        seen.picked_aim_rudders += aim == Action.AIM_RUDDERS
+    for k in range(asked + 1, ship.weapon_count):
+        seen.weapons_to_follow += can_fire(battle, ship, ship.weapons[k])
+
+
+@jit
+def _describe_ship(battle: BattleState, ship: ShipState, seen: ShipSituation) -> None:
+    seen.hunter = ship.role == Role.HUNTER
+    seen.guard = ship.role == Role.GUARD
+    seen.size_category = ship.size_category
+    seen.strength = ship.strength
+    seen.hull = max(0, ship.hull)
+    seen.armor = ship.armor
+    seen.speed = ship.speed
+    seen.top_speed = top_speed(ship)
+    seen.handling = handling(ship)
+    seen.sails = ship.sails.left
+    seen.sail_damage = ship.sails.damage
+    seen.rudders = ship.rudders.left
+    seen.fires = int(ship.sails.fire != Fire.OUT) + int(ship.rudders.fire != Fire.OUT)
+    seen.sinking = ship.sinking
+    seen.ram_prow = ship.ram_prow
+    seen.extended_rudders = ship.extended_rudders
+    seen.sailors = ship.sailors
+    seen.marines = ship.marines
+    seen.starting_hands = ship.starting_hands
+    seen.ornithopters = ship.ornithopters
+    seen.captain = ship.captain
+    seen.seamanship = ship.seamanship
+    seen.gunnery = ship.gunnery
+    seen.contest_bonus = contest_bonus(battle, ship)
+    seen.closing = ship.stance == Action.CLOSE
+    seen.withdrawing = ship.stance == Action.WITHDRAW
+    seen.advantage = ship.advantage
+    seen.evasions = ship.evasions
+    seen.climbed = ship.climbed
+    seen.dived = ship.dived
+    seen.rolled = ship.rolled
+    seen.foothold = ship.foothold
+    seen.shaken = ship.shaken
+
+
+@jit
+def _describe_weapons(battle: BattleState, ship: ShipState, seen: ShipSituation, own: bool) -> None:
+    """Manning is left out: which weapons lack hands would betray a concealed one."""
+    heaviest = gunners = reloading = 0
+    for k in range(ship.weapon_count):
+        weapon = ship.weapons[k]
+        if weapon.lost or (weapon.concealed and not own):
+            continue
+        loaded = weapon.dice * (weapon.reloading == 0)
+        heaviest = max(heaviest, weapon.dice)
+        gunners += weapon.crew
+        reloading += weapon.dice - loaded
+        arc = seen.arcs[(weapon.arc - ship.facing) % ARC_COUNT]
+        arc.loaded += loaded
+        arc.in_range += loaded * reaches(weapon, battle.range)
+        arc.reach = max(arc.reach, weapon.max_range)
+    seen.heaviest = heaviest
+    seen.gunners = gunners
+    seen.reloading = reloading

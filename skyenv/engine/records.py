@@ -1,0 +1,64 @@
+"""Derives NumPy record types from annotated classes, so that each record is declared once."""
+
+import functools
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Item = TypeVar("_Item")
+
+Records = NDArray[Any]
+"""An array whose items are records."""
+
+Row = list[_Item]
+"""A fixed-length array inside a record. Declare it as `Annotated[Row[int], 4]`."""
+
+
+def fields_of(record: type) -> dict[str, Any]:
+    hints = get_type_hints(record, include_extras=True)
+    return {name: hints[name] for name in record.__annotations__}
+
+
+@functools.cache
+def dtype_of(record: type) -> np.dtype[Any]:
+    """The record type of an annotated class.
+
+    Whole numbers, flags and enumerations are all int64, so that plain Python and compiled code
+    do the same arithmetic.
+    """
+    fields = fields_of(record)
+    if shadowed := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"{record.__name__}: np.record has attributes named {shadowed}")
+    layout = [(name, _field_dtype(hint)) for name, hint in fields.items()]
+    return np.dtype((np.record, np.dtype(layout, align=True)))
+
+
+def _field_dtype(hint: Any) -> Any:
+    if get_origin(hint) is Annotated:
+        hint, length, *_ = get_args(hint)
+        if get_origin(hint) is list:
+            item = np.dtype(_field_dtype(get_args(hint)[0]))
+            return item.base, (length, *item.shape)
+    if get_origin(hint) is tuple:
+        return _field_dtype(get_args(hint)[0]), (len(get_args(hint)),)
+    if issubclass(hint, int):
+        return np.int64
+    if issubclass(hint, float | np.generic):
+        return hint
+    return dtype_of(hint)
+
+
+def blank(record: type, count: int = 1) -> Records:
+    """`count` records of zeros."""
+    return np.zeros(count, dtype_of(record))
+
+
+def canonical(memory: NDArray[Any], record: type) -> Records:
+    """The same memory with the one dtype object. Numba is slow to recognise an unpickled one."""
+    return memory.view(dtype_of(record))
+
+
+def words(records: Records) -> NDArray[np.int64]:
+    """The same memory as rows of integers. Numba copies these far faster than records."""
+    return records.view(np.int64).reshape(len(records), -1)

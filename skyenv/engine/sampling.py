@@ -1,0 +1,48 @@
+"""Kernels that draw actions and check them against masks."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyenv.engine.jit import kernel
+from skyenv.terms import ACTION_COUNT
+
+NONE = -1
+
+
+@kernel
+def evenly(masks: NDArray[np.int8], luck: NDArray[np.float64], actions: NDArray[np.int64]) -> None:
+    for row in range(len(actions)):
+        legal = 0
+        for action in range(ACTION_COUNT):
+            legal += masks[row, action] != 0
+        nth = int(luck[row] * legal)
+        # Counting, with no early exit, leaves the processor no branch to guess at.
+        chosen = passed = 0
+        for action in range(ACTION_COUNT - 1):
+            passed += masks[row, action] != 0
+            chosen += passed <= nth
+        actions[row] = chosen
+
+
+@kernel
+def by_weight(
+    weights: NDArray[np.float32], luck: NDArray[np.float64], actions: NDArray[np.int64]
+) -> None:
+    for row in range(len(actions)):
+        total = 0.0
+        for action in range(ACTION_COUNT):
+            total += float(weights[row, action])
+        left = luck[row] * total
+        actions[row] = NONE
+        for action in range(ACTION_COUNT):
+            if weights[row, action] > 0 and (left >= 0 or actions[row] == NONE):
+                actions[row] = action
+                left -= float(weights[row, action])
+
+
+@kernel
+def first_illegal(masks: NDArray[np.int8], actions: NDArray[np.int64]) -> int:
+    for row in range(len(actions)):
+        if not (0 <= actions[row] < ACTION_COUNT and masks[row, actions[row]]):
+            return row
+    return NONE

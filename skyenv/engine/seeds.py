@@ -1,0 +1,37 @@
+"""Seeds that follow from other seeds, for Python callers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyenv.engine.jit import kernel
+from skyenv.engine.streams import NEXT_BATTLE, SEAT, SLOTS, branch
+
+Seeds = NDArray[np.uint64]
+
+
+def spread_seed(seed: int, count: int, start: int = 0) -> Seeds:
+    """A seed for each of `count` battles numbered from `start`. Seeds 0 and 1 share none."""
+    root = _branches(np.array([seed], np.uint64), np.full(1, SLOTS))
+    return _branches(root.repeat(count), np.arange(start, start + count))
+
+
+def next_seed(seed: int) -> int:
+    """The seed of the battle that follows this one in an environment."""
+    return int(_branches(np.array([seed], np.uint64), np.full(1, NEXT_BATTLE))[0])
+
+
+def draw_seats(seeds: Seeds) -> NDArray[np.int64]:
+    """A fair draw of side 0 or 1 for each battle."""
+    return (_branches(seeds, np.full(len(seeds), SEAT)) % 2).astype(np.int64)
+
+
+def _branches(seeds: Seeds, indices: NDArray[np.int64]) -> Seeds:
+    branches = np.array(seeds, np.uint64)
+    _branch_in_place(branches, indices)
+    return branches
+
+
+@kernel
+def _branch_in_place(seeds: Seeds, indices: NDArray[np.int64]) -> None:
+    for row in range(len(seeds)):
+        seeds[row] = branch(seeds[row], indices[row])

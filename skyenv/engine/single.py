@@ -1,0 +1,60 @@
+"""The kernels behind `Battle`. Each takes arrays of one record."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyenv.engine.endings import reward
+from skyenv.engine.jit import jit, kernel
+from skyenv.engine.observation import observe, write_mask
+from skyenv.engine.orders import give_order, is_legal
+from skyenv.engine.records import Records
+from skyenv.engine.round import advance, can_resolve, resolve_step, seed_battle
+from skyenv.engine.state import BattleState, Step
+
+# A status has a bit for each side that must decide, or one of these.
+OVER, UNRESOLVED, REFUSED = 4, 8, 16
+NO_ORDER = -1
+
+
+@kernel
+def begin(battles: Records, tables: Records, seed: np.uint64, taped: bool) -> None:
+    seed_battle(battles[0], seed)
+    tables[0].taped = taped
+    tables[0].logged = 0
+
+
+@kernel
+def play(battles: Records, tables: Records, side: int, action: int) -> int:
+    """Give an order, if any, and resolve what follows: one step of it when on a tape."""
+    battle, table = battles[0], tables[0]
+    if action != NO_ORDER:
+        if not is_legal(battle.ships[side], action):
+            return REFUSED
+        give_order(battle, battle.ships[side], action)
+    if not table.taped:
+        advance(battle, table)
+    elif can_resolve(battle):
+        resolve_step(battle, table)
+    return _status(battle)
+
+
+@jit
+def _status(battle: BattleState) -> int:
+    if battle.step == Step.OVER:
+        return OVER
+    if can_resolve(battle):
+        return UNRESOLVED
+    return (battle.ships[0].orders.legal != 0) + 2 * (battle.ships[1].orders.legal != 0)
+
+
+@kernel
+def look(
+    battles: Records, side: int, observation: NDArray[np.float32], mask: NDArray[np.int8]
+) -> None:
+    observe(battles[0], side, observation)
+    write_mask(battles[0].ships[side], mask)
+
+
+@kernel
+def rewards(battles: Records) -> tuple[float, float]:
+    return float(reward(battles[0], 0)), float(reward(battles[0], 1))

@@ -1,0 +1,46 @@
+"""Random streams: SplitMix64, and the independent streams that one seed gives."""
+
+import numpy as np
+
+from skyenv.engine.jit import jit
+from skyenv.engine.state import BattleState
+
+# Numba makes a sum of a uint64 and a plain number signed, so each constant has its type.
+_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+_FIRST = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND = np.uint64(0x94D049BB133111EB)
+_11, _27, _30, _31, _32 = (np.uint64(shift) for shift in (11, 27, 30, 31, 32))
+
+# The branches of a battle's seed. Side s draws from CAPTAINS + s.
+DICE, NEXT_BATTLE, SEAT, SLOTS, CAPTAINS = range(5)
+
+
+@jit
+def mix(state: np.uint64) -> np.uint64:
+    state = (state ^ (state >> _30)) * _FIRST
+    state = (state ^ (state >> _27)) * _SECOND
+    return state ^ (state >> _31)
+
+
+@jit
+def branch(seed: np.uint64, index: int) -> np.uint64:
+    """A seed of its own for each index. Neighbouring seeds share no branches."""
+    return mix(mix(seed) + _GAMMA * np.uint64(index + 1))
+
+
+@jit
+def draw(battle: BattleState) -> np.uint64:
+    battle.stream += _GAMMA
+    return mix(battle.stream)
+
+
+@jit
+def throw_die(battle: BattleState, faces: int) -> int:
+    return 1 + int(np.int64(((draw(battle) >> _32) * np.uint64(faces)) >> _32))
+
+
+@jit
+def luck(battle: BattleState, side: int) -> float:
+    """A number in [0, 1) for that captain's next decision. It takes nothing from the dice."""
+    bits = branch(branch(battle.seed, CAPTAINS + side), battle.ships[side].decisions)
+    return float(np.int64(bits >> _11)) / 2.0**53

@@ -1,0 +1,32 @@
+"""The errors that a user's input can cause."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SkyenvError(ValueError):
+    """Bad input. The message names the cause, and nothing was changed."""
+
+
+class SheetError(SkyenvError):
+    """A scenario or another file cannot be used. The message has a line for each mistake."""
+
+
+class IllegalOrderError(SkyenvError):
+    """An order is outside the action space, or is not open to that captain now."""
+
+
+class OutOfDiceError(SkyenvError):
+    """The dice tape ended before a roll that the battle needs."""
+
+    def __init__(self, message: str, dice: int = 0, faces: int = 6) -> None:
+        super().__init__(message)
+        self.dice = dice
+        self.faces = faces
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of an error message: the nearest choice, or else all of them."""
+    choices = list(choices)
+    nearest = difflib.get_close_matches(word.lower()[:100], choices, n=1)
+    return f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"

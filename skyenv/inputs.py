@@ -1,0 +1,107 @@
+"""Checks on what callers pass, made before anything reaches a kernel."""
+
+import operator
+import secrets
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from skyenv.errors import IllegalOrderError, SkyenvError
+from skyenv.terms import ACTION_COUNT, Action
+
+SEED_LIMIT = 2**64
+
+
+def whole_number(value: Any, name: str, least: int, most: int) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool) or not least <= number <= most:
+        raise SkyenvError(
+            f"{name} must be a whole number from {least} to {most}, not {value!r:.80}"
+        )
+    return number
+
+
+def check_side(side: Any) -> int:
+    return side if type(side) is int and 0 <= side <= 1 else whole_number(side, "a side", 0, 1)
+
+
+def check_sides(sides: ArrayLike, rows: int) -> NDArray[np.int64]:
+    """A side for each row, from one for all or one for each."""
+    array = np.asarray(sides)
+    if array.ndim == 0:
+        return np.full(rows, check_side(array.item()))
+    if array.shape != (rows,) or (rows and (array.dtype.kind not in "iu" or (array >> 1).any())):
+        raise SkyenvError(f"sides must be 0 or 1, or a list of {rows} of them")
+    return _for_kernels(array)
+
+
+def check_seed(seed: Any) -> int:
+    """The seed, or a fresh one for None."""
+    if seed is None:
+        return secrets.randbelow(SEED_LIMIT)
+    return whole_number(seed, "a seed", 0, SEED_LIMIT - 1)
+
+
+def check_action(action: Any) -> int:
+    """A plain `int`, which kernels take many times faster than an `Action`."""
+    try:
+        number = operator.index(action)
+    except TypeError:
+        raise outside_the_space(action) from None
+    if not 0 <= number < ACTION_COUNT or isinstance(action, bool):
+        raise outside_the_space(action)
+    return number
+
+
+def outside_the_space(action: object, where: str = "") -> IllegalOrderError:
+    return IllegalOrderError(
+        f"{where}action {action!r:.80} is outside the action space, "
+        f"the whole numbers from 0 to {ACTION_COUNT - 1}"
+    )
+
+
+def masked(action: int, side: int, mask: NDArray[np.int8], where: str = "") -> IllegalOrderError:
+    legal = ", ".join(Action(each).name for each in np.flatnonzero(mask))
+    return IllegalOrderError(
+        f"{where}{Action(action).name} is not open to side {side} now; the legal orders are {legal}"
+    )
+
+
+def check_actions(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.int64]:
+    """Whole numbers in the right shape. Their range is the caller's to check."""
+    try:
+        array = np.asarray(actions)
+    except ValueError:
+        raise IllegalOrderError(f"actions must have shape {shape}, and these are ragged") from None
+    if array.shape != shape:
+        raise IllegalOrderError(f"actions must have shape {shape}, not {array.shape}")
+    if array.dtype.kind not in "iu":
+        raise IllegalOrderError(f"actions must be whole numbers, not {array.dtype}")
+    return _for_kernels(array)
+
+
+def check_slots(slots: ArrayLike, size: int) -> NDArray[np.int64]:
+    """Slots as indices, each once, from indices or from a flag for each slot."""
+    array = np.asarray(slots)
+    if array.dtype.kind == "b" and array.shape == (size,):
+        return np.flatnonzero(array)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise SkyenvError(f"slots must be a list of indices, or {size} flags")
+    indices = _for_kernels(array)
+    ordered = np.sort(indices)
+    if indices.size and not (ordered[0] >= 0 and ordered[-1] < size):
+        raise SkyenvError(f"slots must be from 0 to {size - 1}")
+    if (ordered[1:] == ordered[:-1]).any():
+        raise SkyenvError("slots must not repeat")
+    return indices
+
+
+def _for_kernels(array: NDArray[Any]) -> NDArray[np.int64]:
+    """One layout, since each other would compile the kernel again."""
+    if array.dtype == np.int64 and array.flags.carray:
+        return array
+    return np.array(array, np.int64, order="C")

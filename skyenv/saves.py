@@ -1,0 +1,47 @@
+"""The saved form of a battle: its scenario, its dice and the orders given."""
+
+import json
+from typing import Annotated, Literal
+
+from pydantic import Field, field_serializer
+
+from skyenv.errors import SheetError
+from skyenv.inputs import SEED_LIMIT
+from skyenv.sheets.fields import Named, Sheet, Within
+from skyenv.sheets.reading import check
+from skyenv.sheets.scenario import Scenario
+from skyenv.terms import Action
+
+FORMAT = 1
+MAX_LENGTH = 20_000_000
+MAX_TOTAL = 100_000
+
+
+class SavedBattle(Sheet):
+    kind: Literal["skyenv battle"]
+    format: int
+    scenario: Scenario
+    seed: Annotated[int, Field(ge=0, lt=SEED_LIMIT)]
+    dice: tuple[Annotated[int, Within(0, MAX_TOTAL)], ...] | None
+    orders: tuple[tuple[Annotated[int, Within(0, 1)], Named[Action]], ...]
+
+    @field_serializer("seed")
+    def _seed_as_text(self, seed: int) -> str:
+        return str(seed)  # JSON numbers lose integers above 2**53
+
+
+def read_saved(text: str, source: object) -> SavedBattle:
+    if len(text) > MAX_LENGTH:
+        raise SheetError(f"{source}: this is past the limit of {MAX_LENGTH:,} characters")
+    try:
+        tables = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise SheetError(f"{source}: this is not valid JSON: {error}") from None
+    if not isinstance(tables, dict) or tables.get("kind") != "skyenv battle":
+        raise SheetError(f"{source}: this is not a saved skyenv battle")
+    if tables.get("format") != FORMAT:
+        raise SheetError(
+            f"{source}: this is format {tables.get('format')!r:.20}, and this skyenv reads "
+            f"format {FORMAT}; upgrade skyenv"
+        )
+    return check(SavedBattle, tables, source)

@@ -1,0 +1,95 @@
+"""Finds a scenario by name or path, and follows its `extends`."""
+
+import functools
+import os
+from pathlib import Path
+from typing import Any
+
+from skyenv.errors import SheetError, suggest
+from skyenv.sheets import limits
+from skyenv.sheets.fields import find_name
+from skyenv.sheets.reading import check, read_toml
+from skyenv.sheets.scenario import Scenario
+
+ScenarioLike = str | os.PathLike[str] | Scenario
+
+_BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("scenarios/*.toml"))}
+SCENARIOS = tuple(_BUILT_IN)
+"""The names of the built-in scenarios."""
+
+# What a side does not inherit when it names another class of ship.
+_OF_THE_SHIP = frozenset(
+    {"name", "speed", "facing", "sailors", "marines", "passengers", "ornithopters"}
+    | {"customizations", "weapons", "waive_space"}
+)
+
+
+def load_scenario(scenario: ScenarioLike) -> Scenario:
+    """A built-in scenario by its name, or a TOML file by its path. A `Scenario` passes through."""
+    if isinstance(scenario, Scenario):
+        return scenario
+    if not isinstance(scenario, str | os.PathLike):
+        raise SheetError(f"a scenario is a name, a path or a Scenario, not {scenario!r:.80}")
+    if scenario in _BUILT_IN:
+        return _load_built_in(scenario)
+    return _load(_locate(scenario, Path()))
+
+
+def _load(path: Path) -> Scenario:
+    name = "".join(filter(str.isprintable, path.stem))[: limits.NAME_LENGTH] or "custom"
+    return check(Scenario, {"name": name} | _read_with_bases(path, ()), path)
+
+
+@functools.cache
+def _load_built_in(name: str) -> Scenario:
+    return _load(_BUILT_IN[name])
+
+
+def _locate(scenario: str | os.PathLike[str], folder: Path) -> Path:
+    if isinstance(scenario, str) and (name := find_name(scenario, _BUILT_IN)):
+        return _BUILT_IN[name]
+    path = folder / scenario
+    if os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on an overlong name)
+        return path
+    if path.suffix or len(path.parts) > len(folder.parts) + 1:
+        raise SheetError(f"there is no scenario file {path}")
+    raise SheetError(f"unknown scenario {str(scenario)!r}; {suggest(str(scenario), _BUILT_IN)}")
+
+
+def _read_with_bases(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
+    tables = read_toml(path)
+    base = tables.pop("extends", None)
+    if base is None:
+        return tables
+    heirs = (*heirs, path.resolve())
+    try:
+        if not isinstance(base, str):
+            raise SheetError("must be a scenario's name or path, in quotes")
+        base_path = _locate(base, path.parent)
+        if base_path.resolve() in heirs:
+            raise SheetError(f"{base!r} leads back to this file")
+        if len(heirs) > limits.EXTENDS_DEPTH:
+            raise SheetError(f"the chain is past the limit of {limits.EXTENDS_DEPTH} files")
+    except SheetError as error:
+        raise SheetError(f"{path}: extends: {error}") from None
+    inherited = _read_with_bases(base_path, heirs)
+    inherited.pop("name", None)
+    merged: dict[str, Any] = _merge(inherited, tables)
+    if isinstance(inherited.get("sides"), list) and isinstance(tables.get("sides"), list):
+        pairs = zip(inherited["sides"], tables["sides"], strict=False)
+        sides = [_merge_side(*pair) for pair in pairs]
+        merged["sides"] = sides + max(inherited["sides"], tables["sides"], key=len)[len(sides) :]
+    return merged
+
+
+def _merge(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merge(base.get(key), value) for key, value in changes.items()}
+
+
+def _merge_side(base: Any, changes: Any) -> Any:
+    if isinstance(base, dict) and isinstance(changes, dict) and "ship" in changes:
+        same_class = find_name(str(changes["ship"]), [str(base.get("ship"))])
+        base = {key: value for key, value in base.items() if same_class or key not in _OF_THE_SHIP}
+    return _merge(base, changes)
