@@ -1,0 +1,57 @@
+"""A doctrine as a captain: from rows of observations to rows of orders."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyagents.captains.doctrines.standing_orders import next_order
+from skyagents.captains.doctrines.tempers import TEMPERS, Temper
+from skyenv.captain import Actions, Masks, MemorylessCaptain, Observations, Request
+from skyenv.engine.features import FEATURE_COUNT, SCALES, SITUATION
+from skyenv.engine.jit import kernel
+from skyenv.engine.records import Records
+from skyenv.engine.ship import bit
+from skyenv.errors import SkyenvError
+from skyenv.terms import ACTION_COUNT
+
+DOCTRINES = tuple(TEMPERS)
+
+
+@dataclass(frozen=True)
+class Doctrine(MemorylessCaptain):
+    """The scripted captain with one of the names in `DOCTRINES`. It leaves nothing to chance."""
+
+    name: str
+
+    def __post_init__(self) -> None:
+        if self.name not in DOCTRINES:
+            raise SkyenvError(f"{self.name!r} is not a doctrine; use one of {', '.join(DOCTRINES)}")
+
+    def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
+        return np.eye(ACTION_COUNT, dtype=np.float32)[self._orders(observations, masks)]
+
+    def decide(self, request: Request) -> Actions:
+        return self._orders(request.observations, request.masks)
+
+    def _orders(self, observations: Observations, masks: Masks) -> Actions:
+        seen, legal = np.asarray(observations, np.float32), np.ascontiguousarray(masks, np.int8)
+        if seen.shape[1:] != (FEATURE_COUNT,) or legal.shape != (len(seen), ACTION_COUNT):
+            raise SkyenvError(
+                f"expected observations of shape (rows, {FEATURE_COUNT}) and masks of shape "
+                f"(rows, {ACTION_COUNT}), not {seen.shape} and {legal.shape}"
+            )
+        situations = np.multiply(seen, SCALES, order="C").view(SITUATION)[:, 0]
+        orders = np.empty(len(seen), np.int64)
+        _give_orders(TEMPERS[self.name], situations, legal, orders)
+        return orders
+
+
+@kernel
+def _give_orders(temper: Temper, situations: Records, masks: Masks, orders: Actions) -> None:
+    for row in range(len(orders)):
+        legal = 0
+        for action in range(ACTION_COUNT):
+            if masks[row, action]:
+                legal |= bit(action)
+        orders[row] = next_order(temper, situations[row], legal)
