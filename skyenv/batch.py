@@ -11,7 +11,7 @@ from skyenv.captain import Actions, Captain, Masks, Observations, consult, reque
 from skyenv.engine import many
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.opening import opening
-from skyenv.engine.records import Records, blank, canonical, words
+from skyenv.engine.records import Records, blank, canonical, read_only, words
 from skyenv.engine.seeds import Seeds, spread_seed
 from skyenv.engine.state import NOBODY, BattleState
 from skyenv.engine.table import Table
@@ -53,7 +53,7 @@ class BattleBatch:
     ) -> None:
         self._size = inputs.whole_number(size, "size", 1, MAX_SIZE)
         self.strict = strict
-        self.autoreset = autoreset
+        self._autoreset = autoreset
         self._openings = opening(load_scenario(scenario)).copy()
         self._all = np.arange(self._size)
         self._battles = blank(BattleState, self._size)
@@ -74,13 +74,15 @@ class BattleBatch:
 
         One `seed` works as the constructor's. A list gives each battle's own, as `Battle` takes.
         """
-        chosen = self._all if slots is None else self._choose(slots)
+        chosen = self._all if slots is None else inputs.check_slots(slots, self._size)
+        if not self._begun and len(chosen) < self._size:
+            raise SkyenvError("the first reset() must be of all slots")
         if seed is not None:
             self._slots["next_seed"][chosen] = self._seeds_for(seed, chosen)
         observations, masks = _empty(len(chosen))
         self._restart(chosen, np.arange(len(chosen)), observations, masks)
-        self._slots["ending"][chosen] = Ending.NONE
-        self._slots["masked"][chosen] = False
+        for of_last_step in ("ending", "masked", "tallies_before"):
+            self._slots[of_last_step][chosen] = 0
         self._begun = True
         return observations, masks
 
@@ -89,25 +91,30 @@ class BattleBatch:
     ) -> tuple[Observations, Masks, Rewards, Flags]:
         """Give a pair of orders in each slot. Returns observations, masks, rewards and done."""
         chosen = self._choose(slots)
-        orders = inputs.check_actions(actions, (len(chosen), 2))
-        self._check_orders(chosen, orders)
-        observations, masks = _empty(len(chosen))
-        rewards, done = np.empty((len(chosen), 2), np.float32), np.empty(len(chosen), np.bool_)
-        many.step(
-            self._battles, self._slots, self._table, chosen, orders,
-            observations, masks, rewards, done,
-        )  # fmt: skip
-        ended = done.nonzero()[0]
-        if len(ended):
-            self._final_observations[chosen[ended]] = observations[ended]
-            if self.autoreset:
-                self._restart(chosen, ended, observations, masks)
-        return observations, masks, rewards, done
+        shown = _empty(len(chosen))
+        return *shown, *self._step(chosen, actions, *shown)
+
+    def advance(
+        self, actions: ArrayLike, *, slots: ArrayLike | None = None
+    ) -> tuple[Rewards, Flags]:
+        """`step` without the observations and masks, which are most of its cost."""
+        return self._step(self._choose(slots), actions, *_empty(0))
+
+    def asked(self, sides: ArrayLike, *, slots: ArrayLike | None = None) -> Flags:
+        """Whether one side of each slot has a decision to make."""
+        return self._asked(*self._choose_sides(sides, slots))
+
+    def observe(
+        self, sides: ArrayLike, *, slots: ArrayLike | None = None
+    ) -> tuple[Observations, Masks]:
+        """The observation and mask of one side of each slot."""
+        asking = request(self._battles, *self._choose_sides(sides, slots))
+        return asking.observations, asking.masks
 
     def ask(self, captain: Captain, sides: ArrayLike, *, slots: ArrayLike | None = None) -> Actions:
         """A captain's order for one side of each slot; `WAIT` where it has nothing to decide."""
         chosen, seats = self._choose_sides(sides, slots)
-        rows = self._battles["ships"]["orders"]["legal"][chosen, seats].nonzero()[0]
+        rows = self._asked(chosen, seats).nonzero()[0]
         actions = np.zeros(len(chosen), np.int64)
         if len(rows):
             actions[rows] = consult(captain, request(self._battles, chosen[rows], seats[rows]))
@@ -124,9 +131,7 @@ class BattleBatch:
 
     def state(self) -> NDArray[np.float32]:
         """The referee's view, [size, 2 * features]: both sides' observations end to end."""
-        chosen = self._choose(None)
-        sides = np.tile([0, 1], self._size)
-        return request(self._battles, chosen.repeat(2), sides).observations.reshape(self._size, -1)
+        return np.concatenate([self.observe(0)[0], self.observe(1)[0]], axis=1)
 
     def views(self, sides: ArrayLike, *, slots: ArrayLike | None = None) -> Records:
         """Each battle's record, less what is hidden from that side."""
@@ -137,6 +142,11 @@ class BattleBatch:
     def seeds(self) -> Seeds:
         """[size] The seed of each battle under way, with which `Battle` replays it."""
         return self._battles["seed"].copy()
+
+    @property
+    def next_seeds(self) -> Seeds:
+        """[size] The seed of each slot's next battle."""
+        return self._slots["next_seed"].copy()
 
     @property
     def masked(self) -> Flags:
@@ -162,15 +172,24 @@ class BattleBatch:
     def final_observations(self) -> Observations:
         """[size, 2, features] The last observations where a battle has just ended; else zeros."""
         final, ended = np.zeros(self._final_observations.shape, np.float32), self._ended
-        final[ended] = self._final_observations[ended]
+        if self._autoreset:
+            final[ended] = self._final_observations[ended]
+        else:
+            many.keep_observations(self._battles, ended.nonzero()[0], final)
         return final
 
     @property
     def tallies(self) -> Records:
         """[size, 2] What befell each ship in the slot's last step: a field for each `Tally`."""
         counts, ended = self._battles["ships"]["tally"].copy(), self._ended
-        counts[ended] = self._slots["tallies"][ended]
+        counts[ended] = self._slots["tallies_at_end"][ended]
+        counts -= self._slots["tallies_before"]
         return counts.view(TALLIES)[..., 0]
+
+    @property
+    def records(self) -> Records:
+        """[size] The referee's record of each battle. It is read-only, and follows the batch."""
+        return read_only(self._battles)
 
     @property
     def _ended(self) -> Flags:
@@ -179,7 +198,7 @@ class BattleBatch:
 
     def _choose(self, slots: ArrayLike | None) -> NDArray[np.int64]:
         if not self._begun:
-            raise SkyenvError("call reset(), for all slots, before anything else")
+            raise SkyenvError("call reset() before anything else")
         return self._all if slots is None else inputs.check_slots(slots, self._size)
 
     def _choose_sides(
@@ -194,6 +213,30 @@ class BattleBatch:
         if len(seed) != len(chosen):
             raise SkyenvError(f"{len(chosen)} slots need {len(chosen)} seeds, not {len(seed)}")
         return np.array([inputs.check_seed(each) for each in seed], np.uint64)
+
+    def _step(
+        self,
+        chosen: NDArray[np.int64],
+        actions: ArrayLike,
+        observations: Observations,
+        masks: Masks,
+    ) -> tuple[Rewards, Flags]:
+        orders = inputs.check_actions(actions, (len(chosen), 2))
+        self._check_orders(chosen, orders)
+        rewards, done = np.empty((len(chosen), 2), np.float32), np.empty(len(chosen), np.bool_)
+        many.step(
+            self._battles, self._slots, self._table, chosen, orders,
+            observations, masks, rewards, done,
+        )  # fmt: skip
+        if self._autoreset and len(ended := done.nonzero()[0]):
+            many.keep_observations(self._battles, chosen[ended], self._final_observations)
+            self._restart(chosen, ended, observations, masks)
+        return rewards, done
+
+    def _asked(self, chosen: NDArray[np.int64], sides: NDArray[np.int64]) -> Flags:
+        asked = np.empty(len(chosen), np.bool_)
+        many.find_asked(self._battles, chosen, sides, asked)
+        return asked
 
     def _check_orders(self, chosen: NDArray[np.int64], orders: Actions) -> None:
         fault = many.find_fault(self._battles, chosen, orders, bool(self.strict))

@@ -11,7 +11,7 @@ from skyenv.captain import Captain, Masks, Observations, consult, request
 from skyenv.engine import orders, single
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.opening import opening
-from skyenv.engine.records import blank, canonical, words
+from skyenv.engine.records import blank, canonical, read_only, words
 from skyenv.engine.state import NOBODY, BattleState
 from skyenv.engine.table import TAPE_WINDOW, Table
 from skyenv.engine.view import views
@@ -98,6 +98,22 @@ class Battle:
         self._play(side, int(self.passive_order(side)))
         return True
 
+    def order_both(
+        self, first: SupportsIndex, second: SupportsIndex, *, strict: bool = True
+    ) -> tuple[bool, bool]:
+        """`order` for both sides at once, each judged by its mask as it stands now."""
+        actions = inputs.check_action(first), inputs.check_action(second)
+        if strict:
+            for side, action in enumerate(actions):
+                if not (mask := self.observe(side)[1])[action]:
+                    raise inputs.masked(action, side, mask)
+        # One who waits goes first, since the other's order may end the stage.
+        if 1 in self.asked:
+            return self.order(0, actions[0], strict=False), self.order(1, actions[1], strict=False)
+        return (self.order(1, actions[1], strict=False), self.order(0, actions[0], strict=False))[
+            ::-1
+        ]
+
     def ask(self, captain: Captain, side: int) -> Action:
         """The order that a captain would give for a side. It is not asked when it must wait."""
         side = inputs.check_side(side)
@@ -150,9 +166,7 @@ class Battle:
     @property
     def record(self) -> BattleState:
         """The whole state, hidden parts included. It is read-only, and follows the battle."""
-        battles = self._battles.view()
-        battles.flags.writeable = False
-        return cast(BattleState, battles[0])
+        return cast(BattleState, read_only(self._battles)[0])
 
     def state(self) -> NDArray[np.float32]:
         """Both sides' observations, end to end."""

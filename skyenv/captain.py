@@ -121,12 +121,17 @@ def consult(captain: Captain, request: Request) -> Actions:
     """The captain's orders. An illegal one is an error, never a silent loss."""
     masks = request.masks.copy()  # the captain may write on its own
     actions = check_actions(captain.decide(request), (len(masks),))
+    require_legal(actions, masks, request.sides, f"{type(captain).__name__}: ")
+    return actions
+
+
+def require_legal(actions: Actions, masks: Masks, sides: NDArray[np.int64], who: str = "") -> None:
     row = sampling.first_illegal(masks, actions)
     if row == sampling.NONE:
-        return actions
-    action, who = int(actions[row]), f"{type(captain).__name__}: "
+        return
+    action = int(actions[row])
     if 0 <= action < ACTION_COUNT:
-        raise masked(action, int(request.sides[row]), masks[row], who)
+        raise masked(action, int(sides[row]), masks[row], who)
     raise outside_the_space(action, who)
 
 

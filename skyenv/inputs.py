@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from skyenv.engine import sampling
 from skyenv.errors import IllegalOrderError, SkyenvError
 from skyenv.terms import ACTION_COUNT, Action
 
@@ -92,8 +93,10 @@ def check_slots(slots: ArrayLike, size: int) -> NDArray[np.int64]:
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise SkyenvError(f"slots must be a list of indices, or {size} flags")
     indices = _for_kernels(array)
+    if sampling.ascend_below(indices, size):  # the usual case, at a tenth of the cost
+        return indices
     ordered = np.sort(indices)
-    if indices.size and not (ordered[0] >= 0 and ordered[-1] < size):
+    if ordered[0] < 0 or ordered[-1] >= size:
         raise SkyenvError(f"slots must be from 0 to {size - 1}")
     if (ordered[1:] == ordered[:-1]).any():
         raise SkyenvError("slots must not repeat")

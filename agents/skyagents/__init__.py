@@ -1,0 +1,19 @@
+"""All that plays the game: captains, matches, training and the command line."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from skyagents.arena.match import match
+    from skyagents.captains.loading import CAPTAINS, load
+
+__all__ = ["CAPTAINS", "load", "match"]
+
+_HOMES = {"CAPTAINS": "captains.loading", "load": "captains.loading", "match": "arena.match"}
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that `skyenv --help` does not wait for Numba.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -15,6 +15,9 @@ def check_range(battle: BattleState, table: Table) -> None:
         winner = _the_hunted(battle)
         if winner == NOBODY and first.stance != second.stance:
             winner = 1 if first.stance == Action.WITHDRAW else 0
+        for ship in (first, second):
+            if ship.stance == Action.WITHDRAW:
+                ship.fate = Ending.ESCAPE
         _end(battle, table, Ending.ESCAPE, winner)
     elif battle.range <= battle.objective_range:
         _end(battle, table, Ending.OBJECTIVE, 1 - _the_hunted(battle))
@@ -24,6 +27,7 @@ def check_range(battle: BattleState, table: Table) -> None:
 def check_losses(battle: BattleState, table: Table) -> None:
     """The endings that rams, gunfire, boarding and hazards can bring. Two losses draw."""
     first, second = _loss(battle.ships[0]), _loss(battle.ships[1])
+    battle.ships[0].fate, battle.ships[1].fate = first, second
     if first != Ending.NONE and second != Ending.NONE:
         _end(battle, table, Ending.WRECK if first == Ending.WRECK else second, NOBODY)
     elif first != Ending.NONE:

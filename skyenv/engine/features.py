@@ -149,4 +149,8 @@ FEATURES = tuple(_flatten(Situation))
 
 FEATURE_COUNT = len(FEATURES)
 SCALES = np.array([feature.scale for feature in FEATURES], np.float32)
+SIGNED = np.isin(
+    [feature.name for feature in FEATURES],
+    ["free_slots", "weapon_to_hit", "own_gunnery", "enemy_gunnery"],
+)
 SITUATION = dtype_of(Situation)

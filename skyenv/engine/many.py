@@ -17,6 +17,7 @@ from skyenv.engine.table import Table
 from skyenv.terms import ACTION_COUNT, TALLY_COUNT, Ending
 
 Integers = NDArray[np.int64]
+Tallies = Annotated[Row[Annotated[Row[int], TALLY_COUNT]], 2]
 NO_FAULT = -1
 
 
@@ -30,7 +31,8 @@ class Slot:
     winner: int
     rounds: int
     masked: Annotated[Row[bool], 2]
-    tallies: Annotated[Row[Annotated[Row[int], TALLY_COUNT]], 2]
+    tallies_before: Tallies  # its last step
+    tallies_at_end: Tallies
 
 
 @kernel
@@ -58,6 +60,7 @@ def step(
     rewards: NDArray[np.float32],
     done: NDArray[np.bool_],
 ) -> None:
+    """Give each pair of orders. Empty `observations` and `masks` are left unwritten."""
     for row in range(len(chosen)):
         battle, slot = battles[chosen[row]], slots[chosen[row]]
         _play(battle, slot, tables[0], actions[row, 0], actions[row, 1])
@@ -65,7 +68,8 @@ def step(
         for side in range(2):
             rewards[row, side] = 0.0 if slot.paid else reward(battle, side)
         slot.paid = done[row]
-        _show(battle, observations[row], masks[row])
+        if len(observations) > 0:
+            _show(battle, observations[row], masks[row])
 
 
 @jit
@@ -75,7 +79,7 @@ def _play(battle: BattleState, slot: Slot, table: Table, first: int, second: int
         slot.masked[side] = not is_legal(ship, action)
         give_order(battle, ship, passive_order(battle, ship) if slot.masked[side] else action)
         for tally in range(TALLY_COUNT):
-            ship.tally[tally] = 0
+            slot.tallies_before[side][tally] = ship.tally[tally]
     advance(battle, table)
     slot.ending = battle.ending
     if battle.step == Step.OVER:
@@ -83,7 +87,7 @@ def _play(battle: BattleState, slot: Slot, table: Table, first: int, second: int
         slot.rounds = battle.round_number
         for side in range(2):
             for tally in range(TALLY_COUNT):
-                slot.tallies[side, tally] = battle.ships[side].tally[tally]
+                slot.tallies_at_end[side][tally] = battle.ships[side].tally[tally]
 
 
 @kernel
@@ -109,7 +113,8 @@ def restart(
         slot.next_seed = branch(slot.next_seed, NEXT_BATTLE)
         advance(battle, tables[0])
         slot.paid = False
-        _show(battle, observations[row], masks[row])
+        if len(observations) > 0:
+            _show(battle, observations[row], masks[row])
 
 
 @jit
@@ -117,6 +122,21 @@ def _show(battle: BattleState, observations: NDArray[np.float32], masks: NDArray
     for side in range(2):
         observe(battle, side, observations[side])
         write_mask(battle.ships[side], masks[side])
+
+
+@kernel
+def keep_observations(battles: Records, chosen: Integers, by_slot: NDArray[np.float32]) -> None:
+    for index in chosen:
+        for side in range(2):
+            observe(battles[index], side, by_slot[index, side])
+
+
+@kernel
+def find_asked(
+    battles: Records, chosen: Integers, sides: Integers, asked: NDArray[np.bool_]
+) -> None:
+    for row in range(len(chosen)):
+        asked[row] = battles[chosen[row]].ships[sides[row]].orders.legal != 0
 
 
 @kernel

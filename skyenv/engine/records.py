@@ -59,6 +59,13 @@ def canonical(memory: NDArray[Any], record: type) -> Records:
     return memory.view(dtype_of(record))
 
 
+def read_only(records: Records) -> Records:
+    """The same memory, safe to hand out: kernels trust what is in it."""
+    window = records.view()
+    window.flags.writeable = False
+    return window
+
+
 def words(records: Records) -> NDArray[np.int64]:
     """The same memory as rows of integers. Numba copies these far faster than records."""
     return records.view(np.int64).reshape(len(records), -1)

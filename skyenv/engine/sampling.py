@@ -1,4 +1,4 @@
-"""Kernels that draw actions and check them against masks."""
+"""Kernels that draw actions, and check actions and indices."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,3 +46,14 @@ def first_illegal(masks: NDArray[np.int8], actions: NDArray[np.int64]) -> int:
         if not (0 <= actions[row] < ACTION_COUNT and masks[row, actions[row]]):
             return row
     return NONE
+
+
+@kernel
+def ascend_below(indices: NDArray[np.int64], bound: int) -> bool:
+    """Whether the indices rise strictly, from 0 at least to under `bound`."""
+    last = -1
+    for index in indices:
+        if index <= last:
+            return False
+        last = index
+    return last < bound

@@ -147,7 +147,7 @@ class ShipState:
     tally: Annotated[Row[int], TALLY_COUNT]
     ramming: int  # points behind a ram that is about to land
     scorching: int  # fire launcher damage to the hull at sea, before armour
-    fate: Ending  # set when it strikes, yields or sinks
+    fate: Ending  # how it left the battle, if it has
     party: Party
     weapons: Annotated[Row[WeaponState], limits.WEAPONS]
 

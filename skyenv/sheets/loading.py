@@ -8,7 +8,7 @@ from typing import Any
 from skyenv.errors import SheetError, suggest
 from skyenv.sheets import limits
 from skyenv.sheets.fields import find_name
-from skyenv.sheets.reading import check, read_toml
+from skyenv.sheets.reading import check, merge, read_toml
 from skyenv.sheets.scenario import Scenario
 
 ScenarioLike = str | os.PathLike[str] | Scenario
@@ -74,7 +74,7 @@ def _read_with_bases(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
         raise SheetError(f"{path}: extends: {error}") from None
     inherited = _read_with_bases(base_path, heirs)
     inherited.pop("name", None)
-    merged: dict[str, Any] = _merge(inherited, tables)
+    merged: dict[str, Any] = merge(inherited, tables)
     if isinstance(inherited.get("sides"), list) and isinstance(tables.get("sides"), list):
         pairs = zip(inherited["sides"], tables["sides"], strict=False)
         sides = [_merge_side(*pair) for pair in pairs]
@@ -82,14 +82,8 @@ def _read_with_bases(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
     return merged
 
 
-def _merge(base: Any, changes: Any) -> Any:
-    if not (isinstance(base, dict) and isinstance(changes, dict)):
-        return changes
-    return base | {key: _merge(base.get(key), value) for key, value in changes.items()}
-
-
 def _merge_side(base: Any, changes: Any) -> Any:
     if isinstance(base, dict) and isinstance(changes, dict) and "ship" in changes:
         same_class = find_name(str(changes["ship"]), [str(base.get("ship"))])
         base = {key: value for key, value in base.items() if same_class or key not in _OF_THE_SHIP}
-    return _merge(base, changes)
+    return merge(base, changes)

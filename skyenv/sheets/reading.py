@@ -29,15 +29,20 @@ class Mistakes(ValueError):  # noqa: N818
         self.found = found
 
 
-def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
+def read_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(most_bytes + 1)
-        if len(content) > most_bytes:
-            raise SheetError(f"{path}: the file is past the limit of {most_bytes:,} bytes")
-        return content.decode("utf-8-sig")
+            content = file.read(most + 1)
     except OSError as error:
         raise SheetError(f"{path}: {error.strerror}") from None
+    if len(content) > most:
+        raise SheetError(f"{path}: the file is past the limit of {most:,} bytes")
+    return content
+
+
+def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
+    try:
+        return read_bytes(path, most_bytes).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise SheetError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
 
@@ -48,6 +53,13 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise SheetError(f"{path}: this is not valid TOML: {error}") from None
+
+
+def merge(base: Any, changes: Any) -> Any:
+    """`changes` laid over `base`, table by table. Lists and values are replaced."""
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: merge(base.get(key), value) for key, value in changes.items()}
 
 
 def check(model: type[_Model], tables: object, source: object) -> _Model:

@@ -1,0 +1,1 @@
+"""Matches between captains, and their statistics."""

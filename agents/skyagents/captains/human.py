@@ -1,0 +1,59 @@
+"""A person at the terminal, who picks from a menu of the legal orders."""
+
+import sys
+
+import numpy as np
+
+from skyenv import Action, Request, SkyenvError
+from skyenv.engine.features import SCALES, SITUATION, Situation
+from skyenv.render.orders import MEANINGS
+from skyenv.sheets.fields import find_name
+
+
+class HumanCaptain:
+    """Prompts on standard error and reads standard input."""
+
+    def decide(self, request: Request) -> list[Action]:
+        situations = (request.observations * SCALES).view(SITUATION)[:, 0]
+        return [
+            _choose(_question(seen), [Action(action) for action in np.flatnonzero(mask)])
+            for seen, mask in zip(situations, request.masks, strict=True)
+        ]
+
+
+def _question(seen: Situation) -> str:
+    if seen.asked_stance:
+        return "Your stance?"
+    if seen.asked_range:
+        return f"You may move up to {seen.lead:.0f}. Your range?"
+    if seen.asked_maneuver:
+        if seen.free_slots > 0:
+            return f"Free slots: {seen.free_slots:.0f}. Your maneuver?"
+        return "No slot is free, and pressing on adds dice to the checks. Your maneuver?"
+    if seen.asked_boarding:
+        return "Your boarding order?"
+    return (
+        f"A {seen.weapon_dice:.0f}d weapon bears, and hits on {seen.weapon_to_hit:.0f} unaimed. "
+        "Its target?"
+    )
+
+
+def _choose(question: str, legal: list[Action]) -> Action:
+    # Digits would be ambiguous beside ranges, so a range's key is the range itself.
+    keys = [
+        str(action - Action.RANGE_0 if Action.RANGE_0 <= action <= Action.ESCAPE else number)
+        for number, action in enumerate(legal, 1)
+    ]
+    menu = dict(zip(keys, legal, strict=True))
+    print(question, file=sys.stderr)
+    for key, action in menu.items():
+        print(f"  {key:>2}  {action.name.lower():<15} {MEANINGS[action]}", file=sys.stderr)
+    answers = menu | {action.name: action for action in legal}
+    while True:
+        print("> ", end="", file=sys.stderr, flush=True)
+        typed = sys.stdin.readline()
+        if not typed:
+            raise SkyenvError("the input ended before the battle did")
+        if "-" not in typed[:1] and (answer := find_name(typed.strip(), answers)):
+            return answers[answer]
+        print("Type a number or a name from the menu.", file=sys.stderr)

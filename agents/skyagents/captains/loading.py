@@ -1,0 +1,53 @@
+"""Finds a captain by name, by file, or from a user's own module."""
+
+import importlib
+import os
+import re
+from pathlib import Path
+
+from skyagents.captains.doctrines import DOCTRINES, Doctrine
+from skyenv import Captain, RandomCaptain, SkyenvError
+from skyenv.captain import check_captain
+from skyenv.errors import suggest
+from skyenv.sheets.fields import find_name
+
+CaptainLike = str | os.PathLike[str] | Captain
+
+CAPTAINS = ("random", *DOCTRINES)
+"""The names of the built-in captains."""
+
+CAPTAIN_FILE = "captain.onnx"
+
+_FACTORY = re.compile(r"(?P<module>[^\W\d][\w.]*):(?P<factory>\w+)")
+
+
+def load(captain: CaptainLike) -> Captain:
+    """A captain by its name, its `.onnx` file or training folder, or as "module:factory".
+
+    Only the last form runs code: it imports the module and calls `factory()`. A captain passes
+    through.
+    """
+    if not isinstance(captain, str | os.PathLike):
+        return check_captain(captain)
+    if isinstance(captain, str):
+        if name := find_name(captain, CAPTAINS):
+            return RandomCaptain() if name == "random" else Doctrine(name)
+        if (factory := _FACTORY.fullmatch(captain)) and not os.path.exists(captain):  # noqa: PTH110
+            return _from_factory(factory["module"], factory["factory"])
+    path = Path(captain)
+    if not (path.suffix or len(path.parts) > 1 or os.path.exists(captain)):  # noqa: PTH110
+        raise SkyenvError(f"unknown captain {str(captain)!r}; {suggest(str(captain), CAPTAINS)}")
+    from skyagents.captains.network import NetworkCaptain  # onnxruntime is slow to import
+
+    return NetworkCaptain.read(path / CAPTAIN_FILE if os.path.isdir(path) else path)  # noqa: PTH112
+
+
+def _from_factory(module_name: str, factory_name: str) -> Captain:
+    try:
+        module = importlib.import_module(module_name)
+    except ImportError as error:
+        raise SkyenvError(f"cannot load {module_name}:{factory_name}: {error}") from error
+    factory = getattr(module, factory_name, None)
+    if not callable(factory):
+        raise SkyenvError(f"module {module_name} has no function or class named {factory_name}")
+    return check_captain(factory())

@@ -1,0 +1,52 @@
+"""The description that a captain file carries in its metadata."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel
+
+from skyenv import FEATURES, Action, SkyenvError
+from skyenv.sheets.reading import check
+
+FORMAT = 1
+KEY = "skyenv"
+
+
+class Vector(BaseModel):
+    """One decision, with which a frontend can check that it runs the network rightly."""
+
+    observation: list[float]
+    action_mask: list[int]
+    probabilities: list[float]
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    features: list[dict[str, Any]] = [feature._asdict() for feature in FEATURES]
+    actions: list[str] = [action.name for action in Action]
+    scenario: dict[str, Any]
+    """The scenario that it learned, rules included."""
+    recipe: dict[str, Any]
+    steps: int
+    test_vectors: list[Vector] = []
+
+
+def read_manifest(metadata: dict[str, str], source: object) -> Manifest:
+    """The manifest of a captain that can play this version of the game."""
+    try:
+        tables = json.loads(metadata[KEY])
+        written_as = tables["format"]
+    except (KeyError, TypeError, ValueError):
+        raise SkyenvError(f"{source}: this ONNX model is not a skyenv captain") from None
+    if written_as != FORMAT:
+        raise SkyenvError(
+            f"{source}: this is captain format {written_as!r:.20}, and this skyenv reads "
+            f"format {FORMAT}; upgrade skyenv"
+        )
+    manifest = check(Manifest, tables, source)
+    learned = [(feature.get("name"), feature.get("scale")) for feature in manifest.features]
+    if learned != [(feature.name, feature.scale) for feature in FEATURES]:
+        raise SkyenvError(f"{source}: it learned other features than this skyenv's; train it again")
+    if manifest.actions != [action.name for action in Action]:
+        raise SkyenvError(f"{source}: it learned other actions than this skyenv's; train it again")
+    return manifest

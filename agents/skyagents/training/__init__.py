@@ -1,0 +1,1 @@
+"""Self-play training with MaskablePPO. All but the recipe needs the `train` extra."""

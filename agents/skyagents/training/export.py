@@ -1,0 +1,75 @@
+"""Writes a policy as a captain file: one self-contained ONNX model with its manifest."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+
+from skyagents.captains import manifest
+from skyagents.captains.manifest import Manifest, Vector
+from skyenv import FEATURES, Battle, RandomCaptain, Scenario
+from skyenv.terms import ACTION_COUNT
+
+# Old enough for every runtime in use; onnx's own defaults are too new for onnxruntime.
+OPSET, IR_VERSION = 13, 7
+TEST_VECTORS = 8
+
+
+def captain_file(policy: MaskableActorCriticPolicy, about: Manifest) -> bytes:
+    """`policy` has ReLU layers."""
+    layers = [*policy.mlp_extractor.policy_net[::2], policy.action_net]
+    constants = {"masked_logit": np.array(-1e9, np.float32)}
+    nodes, flowing = [], "observation"
+    for depth, layer in enumerate(layers):
+        weight, bias, summed = f"weight_{depth}", f"bias_{depth}", f"sum_{depth}"
+        constants[weight], constants[bias] = (p.detach().cpu().numpy() for p in layer.parameters())
+        nodes.append(helper.make_node("Gemm", [flowing, weight, bias], [summed], transB=1))
+        flowing = summed
+        if layer is not policy.action_net:
+            flowing = f"hidden_{depth}"
+            nodes.append(helper.make_node("Relu", [summed], [flowing]))
+    nodes += [
+        helper.make_node("Cast", ["action_mask"], ["legal"], to=TensorProto.BOOL),
+        helper.make_node("Where", ["legal", flowing, "masked_logit"], ["logits"]),
+        helper.make_node("Softmax", ["logits"], ["shares"], axis=-1),
+        # Some runtimes leave a trace where the logit is masked; this makes it exactly 0.
+        helper.make_node("Cast", ["action_mask"], ["kept"], to=TensorProto.FLOAT),
+        helper.make_node("Mul", ["shares", "kept"], ["probabilities"]),
+    ]
+    graph = helper.make_graph(
+        nodes,
+        "captain",
+        [
+            helper.make_tensor_value_info("observation", TensorProto.FLOAT, ["n", len(FEATURES)]),
+            helper.make_tensor_value_info("action_mask", TensorProto.INT8, ["n", ACTION_COUNT]),
+        ],
+        [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["n", ACTION_COUNT])],
+        [numpy_helper.from_array(array, name) for name, array in constants.items()],
+    )
+    model: onnx.ModelProto = helper.make_model(
+        graph,
+        producer_name="skyenv",
+        ir_version=IR_VERSION,
+        opset_imports=[helper.make_opsetid("", OPSET)],
+    )
+    helper.set_model_props(model, {manifest.KEY: about.model_dump_json()})
+    return bytes(model.SerializeToString())
+
+
+def sample_vectors(policy: MaskableActorCriticPolicy, scenario: Scenario) -> Iterator[Vector]:
+    """The first decisions of a battle, with torch's own probabilities for them."""
+    battle = Battle(scenario, seed=0, events=False)
+    while not battle.over and len(battle.history) < TEST_VECTORS:
+        side = battle.asked[0]
+        observation, mask = battle.observe(side)
+        with torch.no_grad():
+            choice = policy.get_distribution(torch.as_tensor(observation[None]), mask[None])
+        yield Vector(
+            observation=observation.tolist(),
+            action_mask=mask.tolist(),
+            probabilities=choice.distribution.probs[0].tolist(),  # type: ignore[attr-defined]
+        )
+        battle.order(side, battle.ask(RandomCaptain(), side))

@@ -1,0 +1,71 @@
+"""PettingZoo's turn-by-turn interface."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pettingzoo import AECEnv
+
+from skyenv.captain import Captain
+from skyenv.envs.two_captains import AGENTS, SIDES, TwoCaptainsEnv, not_under_way
+from skyenv.terms import Action
+
+
+class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
+    """`captain_0` gives all its picks of a stage, then `captain_1`, and nobody is asked to wait.
+
+    With `max_cycles`, turns alternate strictly instead, so that there are cycles to count; a
+    captain with nothing to decide then takes `WAIT`.
+    """
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._begin(seed)
+        self.rewards = dict.fromkeys(AGENTS, 0.0)
+        self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
+        self.terminations = dict.fromkeys(AGENTS, False)
+        self.truncations = dict.fromkeys(AGENTS, False)
+        self.infos: dict[str, dict[str, Any]] = {a: {"masked_action": False} for a in AGENTS}
+        self._finished = False
+        self._pass_turn(1)
+
+    def step(self, action: Any) -> None:
+        if not self.agents:
+            raise not_under_way()
+        if self._finished:
+            self._was_dead_step(action)
+            return
+        agent = self.agent_selection
+        side = SIDES[agent]
+        self.infos[agent] = {"masked_action": self.battle.order(side, action, strict=self.strict)}
+        self._cycles += side
+        self._pass_turn(side)
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        """As PettingZoo's, but a generator takes a third of the time of its iterator class."""
+        while self.agents and max_iter > 0:
+            max_iter -= 1
+            yield self.agent_selection
+
+    def ask(self, captain: Captain, agent: str | None = None) -> Action | None:
+        """What to `step` with, if a captain plays this turn. None once the battle is over."""
+        if not self.agents:
+            raise not_under_way()
+        return None if self._finished else super().ask(captain, agent or self.agent_selection)
+
+    def _pass_turn(self, mover: int) -> None:
+        asked = self.battle.asked
+        if asked and self.max_cycles is None:
+            self.agent_selection: str = AGENTS[asked[0]]
+        else:
+            self.agent_selection = AGENTS[1 - mover]
+            if not asked or self._out_of_cycles():
+                self._finish()
+        if self.flat or self._finished:
+            self.infos = self._completed(self.infos)
+
+    def _finish(self) -> None:
+        """Rewards come only here, so no running total ever needs clearing."""
+        self._finished = True
+        self.terminations = dict.fromkeys(AGENTS, self.battle.over)
+        self.truncations = dict.fromkeys(AGENTS, not self.battle.over)
+        self.rewards = dict(zip(AGENTS, self.battle.rewards, strict=True))
+        self._accumulate_rewards()

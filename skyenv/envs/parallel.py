@@ -1,0 +1,57 @@
+"""PettingZoo's simultaneous interface."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pettingzoo import ParallelEnv
+
+from skyenv.envs.two_captains import AGENTS, TwoCaptainsEnv, not_under_way, side_of
+from skyenv.errors import IllegalOrderError
+from skyenv.terms import Action
+
+FIRST, SECOND = AGENTS
+ByAgent = dict[str, Any]
+
+
+class BattleParallelEnv(TwoCaptainsEnv, ParallelEnv):  # type: ignore[misc]
+    """Both captains pick at once. One with nothing to decide gives `WAIT`, or is left out."""
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[ByAgent, ByAgent]:
+        self._begin(seed)
+        return self._observations(), self._completed({FIRST: {}, SECOND: {}})
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        if not self.agents:
+            raise not_under_way()
+        battle = self.battle
+        if len(actions) != 2 or FIRST not in actions or SECOND not in actions:
+            actions = self._with_waits(actions)
+        masked = battle.order_both(actions[FIRST], actions[SECOND], strict=self.strict)
+        self._cycles += 1
+        over = battle.over
+        truncated = not over and self._out_of_cycles()
+        rewards = battle.rewards if over else (0.0, 0.0)
+        if over or truncated:
+            self.agents = []
+        infos = {FIRST: {"masked_action": masked[0]}, SECOND: {"masked_action": masked[1]}}
+        return (
+            self._observations(),
+            {FIRST: rewards[0], SECOND: rewards[1]},
+            {FIRST: over, SECOND: over},
+            {FIRST: truncated, SECOND: truncated},
+            self._completed(infos),
+        )
+
+    def _observations(self) -> ByAgent:
+        return {FIRST: self.observe(FIRST), SECOND: self.observe(SECOND)}
+
+    def _with_waits(self, actions: Mapping[str, Any]) -> ByAgent:
+        for side in set(self.battle.asked) - {side_of(agent) for agent in actions}:
+            raise IllegalOrderError(
+                f"{AGENTS[side]} has a decision to make and was given no action"
+            )
+        return dict.fromkeys(AGENTS, Action.WAIT) | dict(actions)

@@ -1,0 +1,34 @@
+"""What each order means, for menus and the manual."""
+
+from skyenv.terms import SIGHT, Action
+
+MEANINGS = {
+    Action.WAIT: "Nothing to decide",
+    Action.CLOSE: "Try to shorten the range",
+    Action.TRACK: "Try to hold the range",
+    Action.WITHDRAW: "Try to open the range",
+    **{Action[f"RANGE_{hexes}"]: f"End the move at range {hexes}" for hexes in range(SIGHT + 1)},
+    Action.ESCAPE: f"Pass range {SIGHT}, which ends the battle",
+    Action.ACCELERATE: "Gain a point of speed",
+    Action.CLIMB: "Attack from above now, and move slower next round",
+    Action.TURN_PORT: "Bring the next arc to bear: bow, starboard, stern, port",
+    Action.TURN_STARBOARD: "Bring the next arc to bear: bow, port, stern, starboard",
+    Action.DIVE: "Move faster next round, and expose sails, weapons and rudders now",
+    Action.EVADE: "Be harder to hit this round",
+    Action.HEAVE_TO: "Shed a point of speed; more picks share one slot and add dice",
+    Action.POSITION: "Gain on the next Captain contest",
+    Action.RAM: "Put a spare point of movement into a ram; more picks share one slot",
+    Action.ROLL: "Add armour against weapons, and fire none this round",
+    Action.DONE: "Seal the maneuvers",
+    Action.HOLD_FIRE: "Keep this weapon loaded",
+    Action.FIRE: "Fire, and roll for where it hits",
+    Action.AIM_SAILS: "Fire at the sails, at a penalty",
+    Action.AIM_WEAPON: "Fire at the most dangerous weapon in sight, at a penalty",
+    Action.AIM_RUDDERS: "Fire at the rudders, at a penalty",
+    Action.HOLD: "Stand by the weapons, and repel any boarders",
+    Action.GRAPPLE: "Come alongside and throw grapnels, at the risk of a collision",
+    Action.LAUNCH: "Send marines across by ornithopter",
+    Action.BOARD: "Fight for the enemy's deck; weapons are silent",
+    Action.CUT: "Cut the lines; weapons are silent",
+    Action.STRIKE: "Surrender",
+}
