@@ -50,18 +50,21 @@ class Battle:
         self._battles = self._opening.copy()
         self._tables = blank(Table)
         self._tables["logging"] = bool(events)
-        self.restart(seed, dice=dice)
+        self._begin(seed, None if dice is None else _checked_dice(dice))
 
-    def restart(self, seed: int | None = None, *, dice: Iterable[int] | None = None) -> None:
-        """Begin another battle of the same scenario."""
+    def restart(self, seed: int | None = None) -> None:
+        """Begin another battle of the same scenario, with seeded dice."""
+        self._begin(seed, None)
+
+    def _begin(self, seed: int | None, tape: list[int] | None) -> None:
         self.seed = inputs.check_seed(seed)
-        self._tape = None if dice is None else _checked_dice(dice)
+        self._tape = tape
         self._tape_used = 0
         self._history: list[tuple[int, int]] = []
         self._log = EventLog(self.scenario)
         self._status = single.UNRESOLVED
         words(self._battles)[:] = words(self._opening)
-        single.begin(self._battles, self._tables, np.uint64(self.seed), dice is not None)
+        single.begin(self._battles, self._tables, np.uint64(self.seed), tape is not None)
         self._play(0, single.NO_ORDER)
 
     # Giving orders
@@ -94,7 +97,7 @@ class Battle:
         if self._play(side, number):
             return False
         if strict:
-            raise inputs.masked(number, side, self.observe(side)[1])
+            raise self._refusal(side, number)
         self._play(side, int(self.passive_order(side)))
         return True
 
@@ -105,14 +108,11 @@ class Battle:
         actions = inputs.check_action(first), inputs.check_action(second)
         if strict:
             for side, action in enumerate(actions):
-                if not (mask := self.observe(side)[1])[action]:
-                    raise inputs.masked(action, side, mask)
-        # One who waits goes first, since the other's order may end the stage.
-        if 1 in self.asked:
-            return self.order(0, actions[0], strict=False), self.order(1, actions[1], strict=False)
-        return (self.order(1, actions[1], strict=False), self.order(0, actions[0], strict=False))[
-            ::-1
-        ]
+                if not self.observe(side)[1][action]:
+                    raise self._refusal(side, action)
+        if self._tape is not None:  # a trial, so that neither order stands if the dice run out
+            self.copy()._order_pair(*actions)
+        return self._order_pair(*actions)
 
     def ask(self, captain: Captain, side: int) -> Action:
         """The order that a captain would give for a side. It is not asked when it must wait."""
@@ -127,6 +127,10 @@ class Battle:
         if self._tape is None:
             raise SkyenvError("this battle has seeded dice; begin one with dice=[...]")
         self._tape += _checked_dice(totals)
+
+    def drop_dice(self) -> None:
+        """Take the unused totals off the tape, so that a mistyped one can be given again."""
+        del (self._tape or [])[self._tape_used :]
 
     @property
     def dice_left(self) -> list[int]:
@@ -260,6 +264,17 @@ class Battle:
 
     # Driving the engine
 
+    def _order_pair(self, first: int, second: int) -> tuple[bool, bool]:
+        """One who waits goes first, since the other's order may end the stage."""
+        if 1 in self.asked:
+            return self.order(0, first, strict=False), self.order(1, second, strict=False)
+        second_replaced = self.order(1, second, strict=False)
+        return self.order(0, first, strict=False), second_replaced
+
+    def _refusal(self, side: int, action: int) -> SkyenvError:
+        where = "the battle is over: " if self.over else ""
+        return inputs.masked(action, side, self.observe(side)[1], where)
+
     def _play(self, side: int, action: int) -> bool:
         """False if the order is refused."""
         was_asked = self._status >> side & 1
@@ -309,4 +324,6 @@ _ACTIONS = tuple(Action)
 
 
 def _checked_dice(totals: Iterable[int]) -> list[int]:
+    if not np.iterable(totals):
+        raise SkyenvError(f"dice must be a list of totals, not {totals!r:.80}")
     return [inputs.whole_number(total, "a total of dice", 1, saves.MAX_TOTAL) for total in totals]

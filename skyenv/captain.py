@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, Self, SupportsIndex, runtime_checkable
+from typing import Protocol, Self, SupportsIndex, cast, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +13,7 @@ from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.records import Records
 from skyenv.engine.view import views
 from skyenv.errors import SkyenvError
-from skyenv.inputs import check_action, check_actions, masked, outside_the_space
+from skyenv.inputs import check_action, check_actions, for_kernels, refusal
 from skyenv.terms import ACTION_COUNT
 
 Observations = NDArray[np.float32]
@@ -96,12 +96,13 @@ class FunctionCaptain:
 
 
 def check_captain(captain: object) -> Captain:
-    if not isinstance(captain, Captain) or isinstance(captain, type):
+    # isinstance on a protocol would cost as much as a random captain's whole decision.
+    if not callable(getattr(captain, "decide", None)) or isinstance(captain, type):
         raise SkyenvError(
             f"{captain!r:.80} is not a captain, which has a decide(request) method; "
             "skyagents.load gives one by name, and skyenv.FunctionCaptain wraps a function"
         )
-    return captain
+    return cast(Captain, captain)
 
 
 def request(battles: Records, slots: NDArray[np.int64], sides: NDArray[np.int64]) -> Request:
@@ -120,33 +121,33 @@ def request(battles: Records, slots: NDArray[np.int64], sides: NDArray[np.int64]
 def consult(captain: Captain, request: Request) -> Actions:
     """The captain's orders. An illegal one is an error, never a silent loss."""
     masks = request.masks.copy()  # the captain may write on its own
-    actions = check_actions(captain.decide(request), (len(masks),))
-    require_legal(actions, masks, request.sides, f"{type(captain).__name__}: ")
+    who = f"{type(captain).__name__}: "
+    actions = check_actions(check_captain(captain).decide(request), (len(masks),), who)
+    if (row := sampling.first_illegal(masks, actions)) != sampling.NONE:
+        raise refusal(actions[row], request.sides[row], masks[row], who)
     return actions
-
-
-def require_legal(actions: Actions, masks: Masks, sides: NDArray[np.int64], who: str = "") -> None:
-    row = sampling.first_illegal(masks, actions)
-    if row == sampling.NONE:
-        return
-    action = int(actions[row])
-    if 0 <= action < ACTION_COUNT:
-        raise masked(action, int(sides[row]), masks[row], who)
-    raise outside_the_space(action, who)
 
 
 def sample(probabilities: ArrayLike, luck: ArrayLike) -> Actions:
     """Draw an action from each row of probabilities, using that row's number in [0, 1)."""
-    return _draw(sampling.by_weight, np.ascontiguousarray(probabilities, np.float32), luck)
+    weights = for_kernels(probabilities, np.float32)
+    if not weights.min(initial=0) >= 0:  # written so that NaN fails too
+        raise SkyenvError("probabilities must be numbers, and none below 0")
+    actions = _draw(sampling.by_weight, weights, luck)
+    if (actions == sampling.NONE).any():
+        raise SkyenvError("a row of probabilities is all zeros")
+    return actions
 
 
 def random_orders(masks: ArrayLike, luck: ArrayLike) -> Actions:
     """Draw a legal action from each mask, of any leading shape, using its number in [0, 1)."""
-    return _draw(sampling.evenly, np.ascontiguousarray(masks, np.int8), luck)
+    return _draw(sampling.evenly, for_kernels(masks, np.int8), luck)
 
 
 def _draw(kernel: Callable[..., None], rows: NDArray[np.generic], luck: ArrayLike) -> Actions:
-    numbers = np.ascontiguousarray(luck, np.float64)
+    numbers = for_kernels(luck, np.float64)
+    if not (numbers.min(initial=0) >= 0 and numbers.max(initial=0) < 1):
+        raise SkyenvError("luck must be from 0 to under 1")
     if rows.shape != (*numbers.shape, ACTION_COUNT):
         raise SkyenvError(f"expected shape {(*numbers.shape, ACTION_COUNT)}, not {rows.shape}")
     actions = np.empty(numbers.size, np.int64)

@@ -37,7 +37,7 @@ def check_sides(sides: ArrayLike, rows: int) -> NDArray[np.int64]:
         return np.full(rows, check_side(array.item()))
     if array.shape != (rows,) or (rows and (array.dtype.kind not in "iu" or (array >> 1).any())):
         raise SkyenvError(f"sides must be 0 or 1, or a list of {rows} of them")
-    return _for_kernels(array)
+    return for_kernels(array)
 
 
 def check_seed(seed: Any) -> int:
@@ -72,17 +72,24 @@ def masked(action: int, side: int, mask: NDArray[np.int8], where: str = "") -> I
     )
 
 
-def check_actions(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.int64]:
+def refusal(action: int, side: int, mask: NDArray[np.int8], where: str = "") -> IllegalOrderError:
+    """The error for an action that is masked, or outside the space."""
+    if 0 <= action < ACTION_COUNT:
+        return masked(action, side, mask, where)
+    return outside_the_space(int(action), where)
+
+
+def check_actions(actions: ArrayLike, shape: tuple[int, ...], who: str = "") -> NDArray[np.int64]:
     """Whole numbers in the right shape. Their range is the caller's to check."""
     try:
         array = np.asarray(actions)
     except ValueError:
-        raise IllegalOrderError(f"actions must have shape {shape}, and these are ragged") from None
+        raise IllegalOrderError(f"{who}actions must have shape {shape}, not be ragged") from None
     if array.shape != shape:
-        raise IllegalOrderError(f"actions must have shape {shape}, not {array.shape}")
+        raise IllegalOrderError(f"{who}actions must have shape {shape}, not {array.shape}")
     if array.dtype.kind not in "iu":
-        raise IllegalOrderError(f"actions must be whole numbers, not {array.dtype}")
-    return _for_kernels(array)
+        raise IllegalOrderError(f"{who}actions must be whole numbers, not {array.dtype}")
+    return for_kernels(array)
 
 
 def check_slots(slots: ArrayLike, size: int) -> NDArray[np.int64]:
@@ -92,7 +99,7 @@ def check_slots(slots: ArrayLike, size: int) -> NDArray[np.int64]:
         return np.flatnonzero(array)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise SkyenvError(f"slots must be a list of indices, or {size} flags")
-    indices = _for_kernels(array)
+    indices = for_kernels(array)
     if sampling.ascend_below(indices, size):  # the usual case, at a tenth of the cost
         return indices
     ordered = np.sort(indices)
@@ -103,8 +110,7 @@ def check_slots(slots: ArrayLike, size: int) -> NDArray[np.int64]:
     return indices
 
 
-def _for_kernels(array: NDArray[Any]) -> NDArray[np.int64]:
+def for_kernels(values: ArrayLike, dtype: type[np.generic] = np.int64) -> NDArray[Any]:
     """One layout, since each other would compile the kernel again."""
-    if array.dtype == np.int64 and array.flags.carray:
-        return array
-    return np.array(array, np.int64, order="C")
+    array = np.asarray(values, dtype)
+    return array if array.flags.carray else array.copy()

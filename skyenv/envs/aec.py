@@ -38,9 +38,17 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
         self.infos[agent] = {"masked_action": self.battle.order(side, action, strict=self.strict)}
         self._cycles += side
         self._pass_turn(side)
+        self._narrate()
+
+    def last(self, observe: bool = True) -> Any:
+        if not self.agents:
+            raise not_under_way()
+        return super().last(observe)
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         """As PettingZoo's, but a generator takes a third of the time of its iterator class."""
+        if self._battle is None:
+            raise not_under_way()
         while self.agents and max_iter > 0:
             max_iter -= 1
             yield self.agent_selection

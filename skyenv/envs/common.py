@@ -10,10 +10,15 @@ from skyenv.engine.features import FLAG, LARGEST, SCALES, SIGNED
 from skyenv.engine.seeds import next_seed
 from skyenv.engine.state import NOBODY
 from skyenv.errors import SkyenvError
+from skyenv.render.words import tell
 from skyenv.sheets.loading import ScenarioLike, load_scenario
 from skyenv.terms import ACTION_COUNT, Ending
 
-RENDER_MODES = ["ansi"]
+RENDER_MODES = ["ansi", "human"]
+
+
+class RenderModeError(SkyenvError, TypeError):
+    """Stable-Baselines3 first asks for "rgb_array", and does without it only on a `TypeError`."""
 
 
 def observation_box(copies: int = 1) -> spaces.Box:
@@ -35,11 +40,14 @@ class OneBattleEnv:
 
     def __init__(self, scenario: ScenarioLike, render_mode: str | None, strict: bool) -> None:
         if render_mode not in (None, *RENDER_MODES):
-            raise SkyenvError(f"render_mode must be None or 'ansi', not {render_mode!r}")
+            raise RenderModeError(
+                f"render_mode must be None, 'ansi' or 'human', not {render_mode!r:.80}"
+            )
         self.scenario = load_scenario(scenario)
         self.render_mode = render_mode
         self.strict = strict
         self._battle: Battle | None = None
+        self._lines_told = 0
 
     @property
     def battle(self) -> Battle:
@@ -50,13 +58,30 @@ class OneBattleEnv:
 
     def render(self, side: int | None = None) -> Any:
         """The battle so far in words, for the referee or as one side saw it."""
+        if self.render_mode == "human":  # the steps have printed the rest
+            print(self.battle.status(side))
         return self.battle.tell(side) if self.render_mode == "ansi" else None
 
+    def close(self) -> None:
+        """There is nothing to release, but PettingZoo wants this beside any `render`."""
+
     def _begin(self, seed: int | None) -> None:
-        if self._battle is None:
-            self._battle = Battle(self.scenario, seed, events=self.render_mode is not None)
+        last = self._battle
+        if seed is None and last is not None:
+            seed = next_seed(last.seed)
+        if last is not None and last.scenario is self.scenario:
+            last.restart(seed)
         else:
-            self._battle.restart(next_seed(self._battle.seed) if seed is None else seed)
+            self._battle = Battle(self.scenario, seed, events=self.render_mode is not None)
+            self.scenario = self._battle.scenario
+        self._lines_told = 0
+        self._narrate()
+
+    def _narrate(self) -> None:
+        if self.render_mode == "human":
+            for line in list(tell(self.battle.events(), self.battle.names))[self._lines_told :]:
+                print(line)
+                self._lines_told += 1
 
     def _ending_info(self) -> dict[str, Any]:
         battle = self.battle

@@ -32,6 +32,7 @@ class BattleParallelEnv(TwoCaptainsEnv, ParallelEnv):  # type: ignore[misc]
             actions = self._with_waits(actions)
         masked = battle.order_both(actions[FIRST], actions[SECOND], strict=self.strict)
         self._cycles += 1
+        self._narrate()
         over = battle.over
         truncated = not over and self._out_of_cycles()
         rewards = battle.rewards if over else (0.0, 0.0)
@@ -50,8 +51,8 @@ class BattleParallelEnv(TwoCaptainsEnv, ParallelEnv):  # type: ignore[misc]
         return {FIRST: self.observe(FIRST), SECOND: self.observe(SECOND)}
 
     def _with_waits(self, actions: Mapping[str, Any]) -> ByAgent:
-        for side in set(self.battle.asked) - {side_of(agent) for agent in actions}:
+        if silent := set(self.battle.asked) - {side_of(agent) for agent in actions}:
             raise IllegalOrderError(
-                f"{AGENTS[side]} has a decision to make and was given no action"
+                f"{AGENTS[min(silent)]} has a decision to make and was given no action"
             )
         return dict.fromkeys(AGENTS, Action.WAIT) | dict(actions)

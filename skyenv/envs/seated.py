@@ -1,17 +1,19 @@
 """A batch of battles as one seat in each sees them. Vector environments are built on it."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from skyenv import inputs
-from skyenv.batch import BattleBatch
-from skyenv.captain import Captain, RandomCaptain, check_captain, require_legal
+from skyenv.batch import MAX_SIZE, BattleBatch
+from skyenv.captain import Captain, Masks, RandomCaptain, check_captain
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.seeds import Seeds, draw_seats
 from skyenv.envs.common import ending_info
+from skyenv.errors import SkyenvError
 from skyenv.sheets.loading import ScenarioLike
 from skyenv.terms import ACTION_COUNT, Action
 
@@ -30,7 +32,8 @@ class SeatedBatch:
     """Battles against `opponent`, who plays on in each until the seat has a decision to make.
 
     `observations`, `masks` and `seats` are the present ones, and are overwritten in place.
-    A battle that is over stays so until it is reset.
+    A battle that is over stays so until it is reset. With `patience`, the opponent plays on for
+    only so many picks, and a seat that still has nothing to decide is then asked for a `WAIT`.
     """
 
     def __init__(
@@ -41,10 +44,13 @@ class SeatedBatch:
         seat: int | None = None,
         seed: int | None = None,
         strict: bool = False,
+        patience: int | None = None,
     ) -> None:
+        size = inputs.whole_number(size, "num_envs", 1, MAX_SIZE)
         self.batch = BattleBatch(scenario, size, seed, autoreset=False)
         self.opponent = check_opponent(opponent)
         self.strict = strict
+        self._patience = patience
         self._fixed_seat = check_seat(seat)
         self.seats = np.full(size, self._fixed_seat or 0)
         self.observations = np.zeros((size, FEATURE_COUNT), np.float32)
@@ -60,13 +66,16 @@ class SeatedBatch:
         self, actions: ArrayLike, slots: Slots
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]:
         """Step `slots`. For every slot: its reward, if it ended, and if its action was masked."""
+        self._require_reset()
         size = self.batch.size
         own = inputs.check_actions(actions, (size,))[slots]
         masked = np.zeros(size, np.bool_)
         masked[slots] = self._masked(own, slots)
         rewards, done = np.zeros(size), np.zeros(size, np.bool_)
         playing = slots
-        while len(playing):
+        for _ in count() if self._patience is None else range(1 + self._patience):
+            if not len(playing):
+                break
             rows, seats = np.arange(len(playing)), self.seats[playing]
             orders = np.empty((len(playing), 2), np.int64)
             orders[rows, seats] = own
@@ -78,6 +87,10 @@ class SeatedBatch:
         self._observe(slots)
         return rewards, done, masked
 
+    def action_masks(self) -> Masks:
+        self._require_reset()
+        return self.masks.copy()
+
     def ending_infos(self, slots: Slots) -> list[dict[str, Any]]:
         batch = self.batch
         results = (
@@ -85,15 +98,18 @@ class SeatedBatch:
         )
         return [ending_info(*result) for result in zip(*results, strict=True)]
 
+    def _require_reset(self) -> None:
+        if not self.masks[0].any():  # a battle's mask is never empty
+            raise SkyenvError("call reset() before anything else")
+
     def _masked(self, actions: NDArray[np.int64], slots: Slots) -> NDArray[np.bool_]:
         """Checked here, so that an action that is refused has not troubled the opponent."""
         outside = (actions < 0) | (actions >= ACTION_COUNT)
-        if outside.any():
-            row = outside.argmax()
-            raise inputs.outside_the_space(int(actions[row]), f"slot {slots[row]}: ")
-        if self.strict:
-            require_legal(actions, self.masks[slots], self.seats[slots])
-        masked: NDArray[np.bool_] = self.masks[slots, actions] == 0
+        masked: NDArray[np.bool_] = self.masks[slots, actions % ACTION_COUNT] == 0
+        if (refused := outside | masked if self.strict else outside).any():
+            row = refused.argmax()
+            slot = slots[row]
+            raise inputs.refusal(actions[row], self.seats[slot], self.masks[slot], f"slot {slot}: ")
         return masked
 
     def _observe(self, slots: Slots) -> None:

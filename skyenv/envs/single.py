@@ -20,7 +20,7 @@ class BattleEnv(OneBattleEnv, gymnasium.Env[Observations, Any]):
 
     Args:
         scenario: A built-in name, a path or a `Scenario`.
-        render_mode: "ansi" makes `render()` tell the battle in words.
+        render_mode: "ansi" makes `render()` tell the battle in words; "human" prints it as it goes.
         opponent: A captain; by default the random one.
         seat: The side to play; by default drawn for each battle.
         strict: Raise on a masked action, instead of replacing it with the passive one.
@@ -62,6 +62,7 @@ class BattleEnv(OneBattleEnv, gymnasium.Env[Observations, Any]):
         info: dict[str, Any] = {"masked_action": battle.order(seat, action, strict=self.strict)}
         while battle.asked == (1 - seat,):
             battle.order(1 - seat, battle.ask(self.opponent, 1 - seat))
+        self._narrate()
         observation = battle.observe(seat)[0]
         if not battle.over:
             return observation, 0.0, False, False, info

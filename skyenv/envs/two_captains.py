@@ -22,7 +22,7 @@ class TwoCaptainsEnv(OneBattleEnv):
 
     Args:
         scenario: A built-in name, a path or a `Scenario`.
-        render_mode: "ansi" makes `render()` tell the battle in words.
+        render_mode: "ansi" makes `render()` tell the battle in words; "human" prints it as it goes.
         strict: Raise on a masked action, instead of replacing it with the passive one.
         flat: Observe the bare vector, and find the mask in `info["action_mask"]`.
         max_cycles: Truncate once each captain has had this many turns.

@@ -89,7 +89,7 @@ class BattleVectorEnv(VectorEnv[Observations, Any, Any]):
 
     def action_masks(self) -> Masks:
         """[num_envs, actions] The masks for the next step."""
-        return self._seated.masks.copy()
+        return self._seated.action_masks()
 
     def _seeds_for(self, seed: Any, slots: Slots) -> list[int]:
         if np.ndim(seed) == 0:

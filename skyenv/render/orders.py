@@ -18,7 +18,7 @@ MEANINGS = {
     Action.HEAVE_TO: "Shed a point of speed; more picks share one slot and add dice",
     Action.POSITION: "Gain on the next Captain contest",
     Action.RAM: "Put a spare point of movement into a ram; more picks share one slot",
-    Action.ROLL: "Add armour against weapons, and fire none this round",
+    Action.ROLL: "Add armor against weapons, and fire none this round",
     Action.DONE: "Seal the maneuvers",
     Action.HOLD_FIRE: "Keep this weapon loaded",
     Action.FIRE: "Fire, and roll for where it hits",

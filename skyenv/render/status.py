@@ -3,7 +3,7 @@
 from skyenv.engine.ship import engaged, handling, top_speed
 from skyenv.engine.state import BattleState, Fire, ShipState, Step
 from skyenv.sheets.shipyard import Ship
-from skyenv.terms import Arc
+from skyenv.terms import SIGHT, Arc
 
 
 def status(battle: BattleState, ships: tuple[Ship, Ship], viewer: int | None = None) -> list[str]:
@@ -17,7 +17,10 @@ def status(battle: BattleState, ships: tuple[Ship, Ship], viewer: int | None = N
 
 
 def _heading(battle: BattleState) -> str:
-    where = f"engaged by {battle.lines} lines" if engaged(battle) else f"range {battle.range}"
+    if engaged(battle):
+        where = f"engaged by {battle.lines} line{'' if battle.lines == 1 else 's'}"
+    else:
+        where = "out of contact" if battle.range > SIGHT else f"range {battle.range}"
     when = "After round" if battle.step == Step.OVER else "Round"
     return f"{when} {battle.round_number} of {battle.round_limit}, {where}"
 

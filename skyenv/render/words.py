@@ -1,6 +1,7 @@
 """One line of words for each event."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
 
 from skyenv.engine.state import NOBODY
 from skyenv.engine.table import Outcome, What
@@ -10,7 +11,7 @@ from skyenv.terms import SIGHT, Action, Ending
 _ROLLS = {
     What.SIGHTING: "Sighting",
     What.CONTEST: "{ship}'s captain contests",
-    What.RUDDER_TEST: "{ship} tries its extended rudders to {subject}",
+    What.RUDDER_TEST: "{ship}'s captain works the extended rudders to {subject}",
     What.MANEUVER: "{ship} tries to {subject}",
     What.RAM_DAMAGE: "{ship} rams",
     What.PROW_DAMAGE: "{ship}'s prow bites",
@@ -20,15 +21,15 @@ _ROLLS = {
     What.WEAPON_PICK: "  Which weapon",
     What.DAMAGE: "  Damage",
     What.IGNITION: "  Ignition",
-    What.GLIDE: "{ship}'s untrained pilot takes wing",
-    What.FLIGHT: "{ship}'s ornithopter flies across",
+    What.GLIDE: "{ship}'s untrained pilot tries to take wing",
+    What.FLIGHT: "{ship}'s ornithopter tries to fly across",
     What.LANDING: "  Landing",
     What.RAID_BOUT: "{ship}'s pilot fights",
     What.ALONGSIDE: "{ship} tries to come alongside",
-    What.COLLISION: "{ship} collides",
+    What.COLLISION: "Collision damage to {ship}",
     What.GRAPNEL: "{ship} throws a grapnel",
     What.BOUT: "{ship}'s boarder fights",
-    What.MORALE: "{ship}'s captain rallies the crew",
+    What.MORALE: "{ship}'s captain tries to rally the crew",
     What.CUT: "{ship} hacks at a line",
     What.FIREFIGHTING: "{ship} fights the fire in its {subject}",
     What.FLOODING: "{ship} takes on water",
@@ -46,7 +47,7 @@ _RESULTS = {
     What.RUDDER_LOST: "  {ship} loses a rudder and has {total} left.",
     What.WEAPON_LOST: "  {ship}'s {subject} is wrecked.",
     What.ABLAZE: "  {ship}'s {subject} catch fire.",
-    What.SINKING: "{ship} is sinking; rounds left afloat: {total}.",
+    What.SINKING: "{ship} is sinking, and has {total} round{s} left.",
     What.SAILOR_LOST: "  {ship} loses {total} sailor{s}.",
     What.MARINE_LOST: "  {ship} loses {total} marine{s}.",
     What.ENGAGED: "{ship} makes {total} line{s} fast: the ships are engaged.",
@@ -78,11 +79,12 @@ _OUTCOMES = {
     Outcome.BURST: "the weapon bursts",
     Outcome.COLLISION: "a collision",
 }
+_SHOT_OUTCOMES = _OUTCOMES | {Outcome.SUCCESS: "a hit", Outcome.FAILURE: "a miss"}
 _ENDINGS = {
     Ending.ESCAPE: "Contact is lost",
     Ending.LIMIT: "The round limit is reached",
-    Ending.CAPTURE: "{loser} taken",
-    Ending.STRIKE: "{loser} surrendered",
+    Ending.CAPTURE: "{loser} captured",
+    Ending.STRIKE: "The fight is given up",
     Ending.WRECK: "{loser} wrecked",
     Ending.OBJECTIVE: "The objective is gained",
 }
@@ -99,7 +101,8 @@ def tell(events: Iterable[Event], names: Sequence[str], told_round: int = 0) -> 
 
 def sentence(event: Event, names: Sequence[str]) -> str:
     if event.what in _ROLLS:
-        outcome = f", {_OUTCOMES[event.outcome]}" if event.outcome else ""
+        outcomes = _SHOT_OUTCOMES if event.what is What.SHOT else _OUTCOMES
+        outcome = f", {outcomes[event.outcome]}" if event.outcome else ""
         return f"{question(event, names)}: {event.total}{outcome}."
     if event.what is What.ORDER:
         return f"{names[event.side]} {_ORDERS[Action(int(event.subject))]}."
@@ -107,24 +110,31 @@ def sentence(event: Event, names: Sequence[str]) -> str:
         return _ending(Ending(int(event.subject)), event.total, names)
     if event.what is What.RANGE and event.total > SIGHT:
         return f"The range passes {SIGHT}."
+    if event.what is What.HULL_HIT and int(event.subject) < 0:
+        return _fill("  {ship}'s hull takes {total} and breaks up.", event, names)
+    if event.what is What.SINKING and event.total == 0:
+        return _fill("{ship} goes down.", event, names)
     return _fill(_RESULTS[event.what], event, names)
 
 
 def question(roll: Event, names: Sequence[str]) -> str:
     """A roll before its result: who, what, the dice and the target."""
     dice = f"{roll.dice}d" + ("" if roll.faces == 6 else str(roll.faces))
-    if roll.skill or roll.modifier:
-        dice += f" against {roll.skill}" + (f"{roll.modifier:+}" if roll.modifier else "")
+    if roll.modifier:
+        dice += f" against {roll.skill + roll.modifier} ({roll.skill}{roll.modifier:+})"
+    elif roll.skill:
+        dice += f" against {roll.skill}"
     return f"{_fill(_ROLLS[roll.what], roll, names)}, {dice}"
 
 
 def _fill(template: str, event: Event, names: Sequence[str]) -> str:
-    subject = getattr(event.subject, "name", None)
+    subject = event.subject
+    if isinstance(subject, Enum):
+        subject = subject.name.lower().removeprefix("aim_").replace("turn_", "turn_to_")
+        subject = subject.replace("_", " ")
     return template.format(
         ship=names[event.side],
-        subject=subject.lower().removeprefix("aim_").replace("_", " ")
-        if subject
-        else event.subject,
+        subject=subject,
         total=event.total,
         s="" if event.total == 1 else "s",
     )

@@ -1,6 +1,7 @@
 """The kinds of value that sheets hold, read as people type them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
 from typing import Annotated, Any, TypeVar
@@ -23,7 +24,7 @@ class Sheet(BaseModel):
 
 
 def _letters(name: str) -> str:
-    letters = re.sub(r"[\W_]", "", name.casefold())
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
     for variant, spelling in _SPELLINGS.items():
         letters = letters.replace(variant, spelling)
     return letters
@@ -85,8 +86,9 @@ class Within:
         return core_schema.no_info_wrap_validator_function(read, number)
 
 
-def _printable(name: str) -> str:
-    if not name.isprintable():
+def _one_line(name: str) -> str:
+    # Not str.isprintable, which refuses no-break spaces and the joiners inside emoji.
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
         raise ValueError("must be one line with no control characters")
     return name
 
@@ -95,7 +97,7 @@ _Enum = TypeVar("_Enum", bound=IntEnum)
 
 Named = Annotated[_Enum, _ByName()]
 Name = Annotated[
-    str, Field(min_length=1, max_length=limits.NAME_LENGTH), AfterValidator(_printable)
+    str, Field(min_length=1, max_length=limits.NAME_LENGTH), AfterValidator(_one_line)
 ]
 Skill = Annotated[int, Within(1, limits.SKILL)]
 Hands = Annotated[int, Within(0, limits.HANDS)]

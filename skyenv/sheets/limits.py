@@ -1,20 +1,23 @@
-"""The largest inputs that are accepted, each above what a Man O War needs."""
+"""The largest inputs that are accepted, each above what a Man O War needs.
 
-FILE_BYTES = 1_000_000
-EXTENDS_DEPTH = 20
-NAME_LENGTH = 60
+The manual's table of limits is made from these lines and their comments.
+"""
 
-ROUNDS = 1000
-SIZE = 50
-SPEED = 12
-HANDLING = 8
-PRESSING = 4
-WEAPONS = 16
-HANDS = 1000
-ORNITHOPTERS = 20
-ESCORTS = 20
-CUSTOMIZATIONS = 30
-SKILL = 30
-STRENGTH = 10_000
-ARMOR = 1000
-DICE = 100
+FILE_BYTES = 1_000_000  # Bytes in a file
+EXTENDS_DEPTH = 20  # Steps in a chain of `extends`
+NAME_LENGTH = 60  # Characters in a name
+
+ROUNDS = 1000  # Rounds in a battle
+SIZE = 50  # A hull's Size
+SPEED = 12  # A hull's MA
+HANDLING = 8  # Handling, with customizations
+PRESSING = 4  # Slots attempted beyond Handling
+WEAPONS = 16  # Weapons on a ship
+HANDS = 1000  # Sailors, marines or passengers on a ship
+ORNITHOPTERS = 20  # Ornithopters on a ship
+ESCORTS = 20  # Escorts of a side
+CUSTOMIZATIONS = 30  # Customizations on a ship
+SKILL = 30  # A skill
+STRENGTH = 10_000  # ST of a hull or a system
+ARMOR = 1000  # AD of a hull or a system
+DICE = 100  # Dice of a weapon, or for each point of a ram or a collision

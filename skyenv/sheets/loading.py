@@ -46,12 +46,14 @@ def _load_built_in(name: str) -> Scenario:
 
 
 def _locate(scenario: str | os.PathLike[str], folder: Path) -> Path:
-    if isinstance(scenario, str) and (name := find_name(scenario, _BUILT_IN)):
+    # Names are matched without their punctuation, which must not turn "../raid" into "raid".
+    is_name = isinstance(scenario, str) and not set(scenario) & set("./\\")
+    if is_name and (name := find_name(str(scenario), _BUILT_IN)):
         return _BUILT_IN[name]
     path = folder / scenario
     if os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on an overlong name)
         return path
-    if path.suffix or len(path.parts) > len(folder.parts) + 1:
+    if not is_name:
         raise SheetError(f"there is no scenario file {path}")
     raise SheetError(f"unknown scenario {str(scenario)!r}; {suggest(str(scenario), _BUILT_IN)}")
 

@@ -18,6 +18,15 @@ _WORDING = {
     "tuple_type": "must be a list, written [like, this]",
     "model_type": "must be a table",
     "dict_type": "must be a table",
+    "bool_type": "must be true or false",
+    "bool_parsing": "must be true or false",
+    "float_type": "must be a number",
+    "float_parsing": "must be a number",
+    "string_type": "must be text, in quotes",
+    "string_too_short": "must not be empty",
+    "string_too_long": "must be at most {max_length} characters long",
+    "too_short": "the list needs at least {min_length}, not {actual_length}",
+    "too_long": "the list takes at most {max_length} items",
 }
 
 
@@ -82,15 +91,22 @@ def _explain(model: type[BaseModel], error: ErrorDetails) -> Iterator[tuple[str,
     path = error["loc"]
     key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
     key = key if key.isprintable() else repr(key)
-    cause = error.get("ctx", {}).get("error")
+    context = error.get("ctx", {})
+    cause = context.get("error")
     if isinstance(cause, Mistakes):
         yield from ((f"{key}.{inner}".lstrip("."), fault) for inner, fault in cause.found)
     elif cause is not None:
         yield key, str(cause)
     elif error["type"] == "extra_forbidden":
         yield key, f"unknown key; {suggest(str(path[-1]), _keys_at(model, path[:-1]))}"
+    elif error["type"] == "missing" and isinstance(path[-1], int):
+        yield key, "the list is too short, and needs this item"
+    elif error["type"] == "tuple_type" and isinstance(error["input"], dict):
+        yield key, "must be a list; head each table of a list with [[double brackets]]"
+    elif error["type"] in _WORDING:
+        yield key, _WORDING[error["type"]].format_map(context)
     else:
-        yield key, _WORDING.get(error["type"], error["msg"].replace("Input should", "must"))
+        yield key, error["msg"].replace("Input should", "must")
 
 
 def _keys_at(kind: Any, path: Sequence[int | str]) -> list[str]:

@@ -15,7 +15,7 @@ from skyenv.terms import Role, Setting
 
 FORMAT = 1
 
-Reward = Annotated[float, Field(ge=0, le=1)]
+Reward = Annotated[float, Field(ge=0, le=1, strict=True)]
 _Entry = TypeVar("_Entry")
 
 
@@ -23,11 +23,17 @@ class Rewards(Sheet):
     """The `[rewards]` table: what the winner gains and the loser loses, for each ending."""
 
     escape: Reward = 1.0
+    """The ships lose contact."""
     limit: Reward = 1.0
+    """The last round ends."""
     capture: Reward = 1.0
+    """A ship yields to boarders, or has no hands left."""
     strike: Reward = 0.8
+    """A ship surrenders."""
     wreck: Reward = 1.0
+    """A ship breaks up or sinks."""
     objective: Reward = 1.0
+    """The hunter gains the scenario's objective."""
 
 
 class Objective(Sheet):

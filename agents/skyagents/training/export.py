@@ -6,10 +6,10 @@ import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from skyagents.captains import manifest
 from skyagents.captains.manifest import Manifest, Vector
+from skyagents.training.policy import MASKED_LOGIT, CaptainPolicy
 from skyenv import FEATURES, Battle, RandomCaptain, Scenario
 from skyenv.terms import ACTION_COUNT
 
@@ -18,17 +18,16 @@ OPSET, IR_VERSION = 13, 7
 TEST_VECTORS = 8
 
 
-def captain_file(policy: MaskableActorCriticPolicy, about: Manifest) -> bytes:
-    """`policy` has ReLU layers."""
-    layers = [*policy.mlp_extractor.policy_net[::2], policy.action_net]
-    constants = {"masked_logit": np.array(-1e9, np.float32)}
+def captain_file(policy: CaptainPolicy, about: Manifest) -> bytes:
+    layers = policy.plain_layers()
+    constants = {"masked_logit": np.array(MASKED_LOGIT, np.float32)}
     nodes, flowing = [], "observation"
     for depth, layer in enumerate(layers):
         weight, bias, summed = f"weight_{depth}", f"bias_{depth}", f"sum_{depth}"
-        constants[weight], constants[bias] = (p.detach().cpu().numpy() for p in layer.parameters())
+        constants[weight], constants[bias] = layer
         nodes.append(helper.make_node("Gemm", [flowing, weight, bias], [summed], transB=1))
         flowing = summed
-        if layer is not policy.action_net:
+        if depth + 1 < len(layers):
             flowing = f"hidden_{depth}"
             nodes.append(helper.make_node("Relu", [summed], [flowing]))
     nodes += [
@@ -59,17 +58,17 @@ def captain_file(policy: MaskableActorCriticPolicy, about: Manifest) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def sample_vectors(policy: MaskableActorCriticPolicy, scenario: Scenario) -> Iterator[Vector]:
+def sample_vectors(policy: CaptainPolicy, scenario: Scenario) -> Iterator[Vector]:
     """The first decisions of a battle, with torch's own probabilities for them."""
     battle = Battle(scenario, seed=0, events=False)
     while not battle.over and len(battle.history) < TEST_VECTORS:
         side = battle.asked[0]
         observation, mask = battle.observe(side)
         with torch.no_grad():
-            choice = policy.get_distribution(torch.as_tensor(observation[None]), mask[None])
+            policy.get_distribution(torch.as_tensor(observation[None]), mask[None])
         yield Vector(
             observation=observation.tolist(),
             action_mask=mask.tolist(),
-            probabilities=choice.distribution.probs[0].tolist(),  # type: ignore[attr-defined]
+            probabilities=policy.action_dist.log_probabilities[0].exp().tolist(),
         )
         battle.order(side, battle.ask(RandomCaptain(), side))

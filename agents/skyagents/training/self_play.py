@@ -8,7 +8,6 @@ from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
-import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
@@ -19,10 +18,15 @@ from skyagents.captains.manifest import Manifest
 from skyagents.captains.network import NetworkCaptain
 from skyagents.training.export import captain_file, sample_vectors
 from skyagents.training.opponents import Opponents
+from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import SELF, Recipe
 from skyagents.training.run_folder import claim_folder, write_whole
+from skyagents.training.survey import survey
 from skyagents.training.vec_env import BattleVecEnv
 from skyenv import Captain, RandomCaptain, Scenario, load_scenario
+from skyenv.captain import Observations
+
+PATIENCE = 5
 
 Progress = Callable[[int, int], object]
 """Is told the steps done and the steps in all."""
@@ -50,8 +54,11 @@ def train(recipe: Recipe, out: Path | None = None, on_progress: Progress | None 
         np.random.SeedSequence(recipe.seed).generate_state(3).tolist()
     )
 
-    env = BattleVecEnv(scenario, recipe.ppo.battles, opponent=opponents, strict=True)
-    model = _learner(recipe, env, learning_seed)
+    sample = survey(scenario, list(captains.values()), learning_seed)
+    env = BattleVecEnv(
+        scenario, recipe.ppo.battles, opponent=opponents, strict=True, patience=PATIENCE
+    )
+    model = _learner(recipe, env, sample, learning_seed)
     model.set_logger(Logger(None, [TensorBoardOutputFormat(str(folder / "tensorboard"))]))
     coach = _Coach(recipe, scenario, opponents, judges, checkpoint_seed, folder, on_progress)
     interrupted = False
@@ -66,10 +73,10 @@ def train(recipe: Recipe, out: Path | None = None, on_progress: Progress | None 
     return Trained(folder, folder / CAPTAIN_FILE, model.num_timesteps, interrupted, scores)
 
 
-def _learner(recipe: Recipe, env: BattleVecEnv, seed: int) -> MaskablePPO:
+def _learner(recipe: Recipe, env: BattleVecEnv, sample: Observations, seed: int) -> MaskablePPO:
     ppo = recipe.ppo
     return MaskablePPO(
-        "MlpPolicy",
+        CaptainPolicy,
         env,
         learning_rate=lambda remaining: ppo.learning_rate * max(remaining, 0.02),
         n_steps=ppo.rollout,
@@ -78,7 +85,7 @@ def _learner(recipe: Recipe, env: BattleVecEnv, seed: int) -> MaskablePPO:
         gamma=ppo.gamma,
         gae_lambda=ppo.gae_lambda,
         clip_range=ppo.clip_range,
-        policy_kwargs={"net_arch": list(recipe.layers), "activation_fn": torch.nn.ReLU},
+        policy_kwargs={"sample": sample, "layers": recipe.layers},
         stats_window_size=2000,
         seed=seed,
         device="cpu",

@@ -6,21 +6,24 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
+from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from skyenv import Captain
 from skyenv.captain import Masks, Observations
 from skyenv.envs.common import observation_box
 from skyenv.envs.seated import SeatedBatch
-from skyenv.inputs import check_seed
+from skyenv.inputs import check_seed, whole_number
 from skyenv.sheets.loading import ScenarioLike
 from skyenv.terms import ACTION_COUNT
 
 
 class BattleVecEnv(VecEnv):
-    """`num_envs` battles against `opponent`. Every step is a real decision, never a `WAIT`.
+    """`num_envs` battles against `opponent`, who plays on until there is a decision to make.
 
     It takes the arguments of `skyenv/Battle-v0`, and needs neither `Monitor` nor `ActionMasker`.
+    `patience` limits the opponent's picks in one step, at the price of some `WAIT` steps: a few
+    crippled ships with nothing to decide would otherwise hold up the whole batch.
     """
 
     render_mode = None
@@ -33,8 +36,13 @@ class BattleVecEnv(VecEnv):
         opponent: Captain | None = None,
         seat: int | None = None,
         strict: bool = False,
+        patience: int | None = None,
     ) -> None:
-        self._seated = SeatedBatch(scenario, num_envs, opponent, seat, strict=strict)
+        if patience is not None:
+            patience = whole_number(patience, "patience", 0, 1_000_000)
+        self._seated = SeatedBatch(
+            scenario, num_envs, opponent, seat, strict=strict, patience=patience
+        )
         self._all = np.arange(num_envs)
         self._lengths = np.zeros(num_envs, np.int64)
         self._seed: int | None = None
@@ -71,14 +79,14 @@ class BattleVecEnv(VecEnv):
         return seated.observations.copy(), rewards.astype(np.float32), done, infos
 
     def action_masks(self) -> Masks:
-        return self._seated.masks.copy()
+        return self._seated.action_masks()
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
         if method_name != "action_masks":
             raise AttributeError(f"the battles of a BattleVecEnv have no method {method_name!r}")
-        return list(self._seated.masks[list(self._get_indices(indices))])
+        return list(self.action_masks()[list(self._get_indices(indices))])
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
@@ -87,7 +95,8 @@ class BattleVecEnv(VecEnv):
         raise AttributeError("the battles of a BattleVecEnv have no attributes to set")
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+        """It does `Monitor`'s job, and `evaluate_policy` warns unless it says so."""
+        return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
     def close(self) -> None:
         pass

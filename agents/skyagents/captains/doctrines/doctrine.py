@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyagents.captains.doctrines.standing_orders import next_order
-from skyagents.captains.doctrines.tempers import TEMPERS, Temper
+from skyagents.captains.doctrines.tempers import TEMPERS
 from skyenv.captain import Actions, Masks, MemorylessCaptain, Observations, Request
 from skyenv.engine.features import FEATURE_COUNT, SCALES, SITUATION
 from skyenv.engine.jit import kernel
@@ -16,6 +16,7 @@ from skyenv.errors import SkyenvError
 from skyenv.terms import ACTION_COUNT
 
 DOCTRINES = tuple(TEMPERS)
+_TEMPERS = tuple(TEMPERS.values())  # Numba takes an index 100 times faster than a named tuple
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,13 @@ class Doctrine(MemorylessCaptain):
             )
         situations = np.multiply(seen, SCALES, order="C").view(SITUATION)[:, 0]
         orders = np.empty(len(seen), np.int64)
-        _give_orders(TEMPERS[self.name], situations, legal, orders)
+        _give_orders(DOCTRINES.index(self.name), situations, legal, orders)
         return orders
 
 
 @kernel
-def _give_orders(temper: Temper, situations: Records, masks: Masks, orders: Actions) -> None:
+def _give_orders(doctrine: int, situations: Records, masks: Masks, orders: Actions) -> None:
+    temper = _TEMPERS[doctrine]
     for row in range(len(orders)):
         legal = 0
         for action in range(ACTION_COUNT):

@@ -1,0 +1,102 @@
+"""The network that learns: one trunk for both the policy and the value.
+
+The learner's arithmetic is what limits training, so everything here is about doing less of it.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from numpy.typing import NDArray
+from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from torch import Tensor, nn
+
+from skyenv import FEATURES
+from skyenv.captain import Observations
+from skyenv.terms import ACTION_COUNT
+
+MASKED_LOGIT = -1e9
+LEAST_SPREAD = 0.2  # so that a rare flag is not blown up into a huge input
+
+Layer = tuple[NDArray[np.float32], NDArray[np.float32]]
+
+
+class Trunk(BaseFeaturesExtractor):
+    """ReLU layers over the features that vary in `sample`, centred and scaled by it."""
+
+    centre: Tensor
+    spread: Tensor
+    varying: Tensor
+
+    def __init__(self, space: spaces.Box, sample: Observations, layers: Sequence[int]) -> None:
+        super().__init__(space, layers[-1])
+        varying = np.flatnonzero(np.ptp(sample, axis=0))
+        seen = torch.as_tensor(sample[:, varying])
+        self.register_buffer("varying", torch.as_tensor(varying))
+        self.register_buffer("centre", seen.mean(dim=0))
+        self.register_buffer("spread", seen.std(dim=0).clamp(min=LEAST_SPREAD))
+        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([len(varying), *layers]))
+
+    def forward(self, observations: Tensor) -> Tensor:
+        flowing = observations.index_select(1, self.varying).sub_(self.centre).div_(self.spread)
+        for layer in self.layers:
+            flowing = layer(flowing).relu_()
+        return flowing
+
+
+class Orders(MaskableCategoricalDistribution):
+    """As its parent, which normalises the logits three times and checks them twice."""
+
+    def proba_distribution(self, action_logits: Tensor) -> Self:
+        self._logits = action_logits
+        return self
+
+    def apply_masking(self, masks: Any) -> None:
+        masked = torch.as_tensor(masks).reshape(self._logits.shape) == 0
+        self.log_probabilities = self._logits.masked_fill(masked, MASKED_LOGIT).log_softmax(dim=1)
+
+    def log_prob(self, actions: Tensor) -> Tensor:
+        return self.log_probabilities.gather(1, actions[:, None])[:, 0]
+
+    def entropy(self) -> Tensor:
+        return -(self.log_probabilities.exp() * self.log_probabilities).sum(dim=1)
+
+    def sample(self) -> Tensor:
+        running = self.log_probabilities.exp().cumsum(dim=1)
+        drawn = (1 - torch.rand(len(running), 1)) * running[:, -1:]
+        return torch.searchsorted(running, drawn)[:, 0]
+
+    def mode(self) -> Tensor:
+        return self.log_probabilities.argmax(dim=1)
+
+
+class CaptainPolicy(MaskableActorCriticPolicy):
+    features_extractor: Trunk
+    action_dist: Orders
+
+    def __init__(self, *args: Any, sample: Observations, layers: Sequence[int], **kwargs: Any):
+        super().__init__(
+            *args,
+            net_arch=[],
+            features_extractor_class=Trunk,
+            features_extractor_kwargs={"sample": sample, "layers": layers},
+            **kwargs,
+        )
+        self.action_dist = Orders(ACTION_COUNT)
+
+    def plain_layers(self) -> list[Layer]:
+        """Weights and biases from the whole observation to the logits, with the scaling folded in."""
+        trunk = self.features_extractor
+        (weight, bias), *rest = (
+            [parameter.detach().numpy().copy() for parameter in layer.parameters()]
+            for layer in (*trunk.layers, self.action_net)
+        )
+        weight /= trunk.spread.numpy()
+        whole = np.zeros((len(bias), len(FEATURES)), np.float32)
+        whole[:, trunk.varying.numpy()] = weight
+        return [(whole, bias - weight @ trunk.centre.numpy()), *((w, b) for w, b in rest)]
