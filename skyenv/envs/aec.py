@@ -25,7 +25,12 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(AGENTS, False)
         self.infos: dict[str, dict[str, Any]] = {a: {"masked_action": False} for a in AGENTS}
         self._finished = False
-        self._pass_turn(1)
+        # A battle with no decision in it is over already. It takes a WAIT, since only steps pay.
+        self.agent_selection: str = AGENTS[0]
+        if not self.battle.over:
+            self._pass_turn(1)
+        elif self.flat:
+            self.infos = self._completed(self.infos)
 
     def step(self, action: Any) -> None:
         if not self.agents:
@@ -62,7 +67,7 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
     def _pass_turn(self, mover: int) -> None:
         asked = self.battle.asked
         if asked and self.max_cycles is None:
-            self.agent_selection: str = AGENTS[asked[0]]
+            self.agent_selection = AGENTS[asked[0]]
         else:
             self.agent_selection = AGENTS[1 - mover]
             if not asked or self._out_of_cycles():
