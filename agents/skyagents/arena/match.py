@@ -8,7 +8,7 @@ import numpy as np
 
 from skyagents.arena.games import Games, play
 from skyagents.arena.scores import interval_of, score_of
-from skyagents.captains.loading import CaptainLike, load
+from skyagents.captains.loading import CaptainLike, load_unattended
 from skyenv import Action, Ending, Tally, load_scenario
 from skyenv.inputs import check_seed, whole_number
 from skyenv.sheets.loading import ScenarioLike
@@ -83,7 +83,8 @@ def match(
     games = whole_number(games, "games", 1, MAX_GAMES)
     seat = None if seat is None else whole_number(seat, "seat", 0, 1)
     totals = _Totals()
-    for played in play((load(first), load(second)), scenario, games, seed, seat, on_progress):
+    captains = load_unattended(first), load_unattended(second)
+    for played in play(captains, scenario, games, seed, seat, on_progress):
         totals.add(played)
     rewards, seats = np.concatenate(totals.rewards), np.concatenate(totals.seats)
     return MatchResult(

@@ -2,8 +2,6 @@
 
 import sys
 
-import numpy as np
-
 from skyenv import Action, Request, SkyenvError
 from skyenv.engine.features import SCALES, SITUATION, Situation
 from skyenv.render.orders import MEANINGS
@@ -16,7 +14,7 @@ class HumanCaptain:
     def decide(self, request: Request) -> list[Action]:
         situations = (request.observations * SCALES).view(SITUATION)[:, 0]
         return [
-            _choose(_question(seen), [Action(action) for action in np.flatnonzero(mask)])
+            _choose(_question(seen), [action for action in Action if mask[action]])
             for seen, mask in zip(situations, request.masks, strict=True)
         ]
 

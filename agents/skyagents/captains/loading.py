@@ -3,9 +3,13 @@
 import importlib
 import os
 import re
+import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from skyagents.captains.doctrines import DOCTRINES, Doctrine
+from skyagents.captains.human import HumanCaptain
 from skyenv import Captain, RandomCaptain, SkyenvError
 from skyenv.captain import check_captain
 from skyenv.errors import suggest
@@ -14,10 +18,15 @@ from skyenv.sheets.fields import find_name
 CaptainLike = str | os.PathLike[str] | Captain
 
 CAPTAINS = ("random", *DOCTRINES)
-"""The names of the built-in captains."""
+"""The names of the built-in captains. `load` also takes "human", who is asked at the terminal."""
 
 CAPTAIN_FILE = "captain.onnx"
 
+_BY_NAME: dict[str, Callable[[], Captain]] = {
+    "random": RandomCaptain,
+    **{name: partial(Doctrine, name) for name in DOCTRINES},
+    "human": HumanCaptain,
+}
 _FACTORY = re.compile(r"(?P<module>[^\W\d][\w.]*):(?P<factory>\w+)")
 
 
@@ -30,19 +39,34 @@ def load(captain: CaptainLike) -> Captain:
     if not isinstance(captain, str | os.PathLike):
         return check_captain(captain)
     if isinstance(captain, str):
-        if name := find_name(captain, CAPTAINS):
-            return RandomCaptain() if name == "random" else Doctrine(name)
+        if name := _built_in_name(captain):
+            return _BY_NAME[name]()
         if (factory := _FACTORY.fullmatch(captain)) and not os.path.exists(captain):  # noqa: PTH110
             return _from_factory(factory["module"], factory["factory"])
     path = Path(captain)
     if not (path.suffix or len(path.parts) > 1 or os.path.exists(captain)):  # noqa: PTH110
-        raise SkyenvError(f"unknown captain {str(captain)!r}; {suggest(str(captain), CAPTAINS)}")
+        raise SkyenvError(f"unknown captain {str(captain)!r}; {suggest(str(captain), _BY_NAME)}")
     from skyagents.captains.network import NetworkCaptain  # onnxruntime is slow to import
 
     return NetworkCaptain.read(path / CAPTAIN_FILE if os.path.isdir(path) else path)  # noqa: PTH112
 
 
+def load_unattended(captain: CaptainLike) -> Captain:
+    """`load`, for work that plays many battles at once."""
+    loaded = load(captain)
+    if isinstance(loaded, HumanCaptain):
+        raise SkyenvError("a human fights one battle at a time; use `skyenv battle`")
+    return loaded
+
+
+def _built_in_name(typed: str) -> str | None:
+    # Names are matched without their punctuation, which must not turn "./rammer" into "rammer".
+    return None if set(typed) & set("./\\:") else find_name(typed, _BY_NAME)
+
+
 def _from_factory(module_name: str, factory_name: str) -> Captain:
+    if "" not in sys.path:  # an installed command does not look in the current folder
+        sys.path.append("")
     try:
         module = importlib.import_module(module_name)
     except ImportError as error:

@@ -40,7 +40,9 @@ class Trunk(BaseFeaturesExtractor):
         self.register_buffer("varying", torch.as_tensor(varying))
         self.register_buffer("centre", seen.mean(dim=0))
         self.register_buffer("spread", seen.std(dim=0).clamp(min=LEAST_SPREAD))
-        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([len(varying), *layers]))
+        self.layers = nn.ModuleList(
+            nn.Linear(*sizes) for sizes in pairwise([len(varying), *layers])
+        )
 
     def forward(self, observations: Tensor) -> Tensor:
         flowing = observations.index_select(1, self.varying).sub_(self.centre).div_(self.spread)
@@ -80,17 +82,16 @@ class CaptainPolicy(MaskableActorCriticPolicy):
     action_dist: Orders
 
     def __init__(self, *args: Any, sample: Observations, layers: Sequence[int], **kwargs: Any):
-        super().__init__(
-            *args,
-            net_arch=[],
-            features_extractor_class=Trunk,
-            features_extractor_kwargs={"sample": sample, "layers": layers},
-            **kwargs,
-        )
+        kwargs |= {
+            "net_arch": [],
+            "features_extractor_class": Trunk,
+            "features_extractor_kwargs": {"sample": sample, "layers": layers},
+        }
+        super().__init__(*args, **kwargs)
         self.action_dist = Orders(ACTION_COUNT)
 
     def plain_layers(self) -> list[Layer]:
-        """Weights and biases from the whole observation to the logits, with the scaling folded in."""
+        """Weights and biases from the whole observation to the logits, scaling included."""
         trunk = self.features_extractor
         (weight, bias), *rest = (
             [parameter.detach().numpy().copy() for parameter in layer.parameters()]

@@ -1,5 +1,6 @@
 """A training recipe: the scenario, the opponents, the network and the budget."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -84,6 +85,10 @@ class Recipe(Sheet):
     """How many times to save and score the captain."""
     ppo: Learning
     """The learner's settings."""
+
+    @property
+    def whole_steps(self) -> int:
+        return math.ceil(self.steps / self.ppo.update_steps) * self.ppo.update_steps
 
     @model_validator(mode="after")
     def _has_an_opponent(self) -> Self:

@@ -8,6 +8,8 @@ from pathlib import Path
 from skyenv import SkyenvError
 
 RUNS = Path("runs")
+CHECKPOINTS = "checkpoints"
+LOGS = "tensorboard"
 
 
 def claim_folder(out: Path | None, scenario_name: str) -> Path:
@@ -28,7 +30,7 @@ def _claim(folder: Path) -> bool:
     except OSError as error:
         raise SkyenvError(f"cannot write to {folder}: {error.strerror}") from None
     try:
-        (folder / "checkpoints").mkdir()  # of two runs that start at once, only one can
+        (folder / CHECKPOINTS).mkdir()  # of two runs that start at once, only one can
     except FileExistsError:
         return False
     return True

@@ -1,76 +1,80 @@
 """MaskablePPO self-play: one network learns both seats, against itself and fixed captains."""
 
-import json
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from typing import Any
+from pathlib import Path
+from typing import cast
 
 import numpy as np
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
-from skyagents.arena.match import MatchResult, match
-from skyagents.captains.loading import CAPTAIN_FILE, load
-from skyagents.captains.manifest import Manifest
+from skyagents.captains.loading import CAPTAIN_FILE, load_unattended
 from skyagents.captains.network import NetworkCaptain
-from skyagents.training.export import captain_file, sample_vectors
+from skyagents.training.checkpoints import Checkpoints, Scores
 from skyagents.training.opponents import Opponents
 from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import SELF, Recipe
-from skyagents.training.run_folder import claim_folder, write_whole
+from skyagents.training.run_folder import LOGS, claim_folder, write_whole
 from skyagents.training.survey import survey
 from skyagents.training.vec_env import BattleVecEnv
-from skyenv import Captain, RandomCaptain, Scenario, load_scenario
+from skyenv import load_scenario
 from skyenv.captain import Observations
 
 PATIENCE = 5
-
-Progress = Callable[[int, int], object]
-"""Is told the steps done and the steps in all."""
+LAST_LEARNING_RATE = 0.02  # of the first
 
 
 @dataclass(frozen=True)
 class Trained:
-    folder: Path
     captain: Path
+    tensorboard: Path
     steps: int
     interrupted: bool
-    scores: dict[str, MatchResult]
-    """Against each judge, on seeds that training did not use."""
+    scores: Scores
+    """On seeds that training did not use."""
 
 
-def train(recipe: Recipe, out: Path | None = None, on_progress: Progress | None = None) -> Trained:
+def train(
+    recipe: Recipe,
+    out: Path | None = None,
+    *,
+    on_progress: Callable[[int], object] = lambda steps: None,
+    on_checkpoint: Callable[[int, Scores], object] = lambda steps, scores: None,
+) -> Trained:
     """Train a captain into a new folder. Ctrl-C stops early and keeps what has been learned."""
     scenario = load_scenario(recipe.scenario)
-    judges = {name: load(name) for name in recipe.judges}
-    captains = {name: RandomCaptain() if name == SELF else load(name) for name in recipe.opponents}
-    opponents = Opponents(captains, recipe.opponents, recipe.ppo.battles)
+    judges = {name: load_unattended(name) for name in recipe.judges}
+    # Random play holds the network's place until there is one.
+    rivals = {
+        name: load_unattended("random" if name == SELF else name) for name in recipe.opponents
+    }
     folder = claim_folder(out, scenario.name)
     write_whole(folder / "recipe.json", recipe.model_dump_json(indent=2).encode())
-    learning_seed, checkpoint_seed, judging_seed = (
-        np.random.SeedSequence(recipe.seed).generate_state(3).tolist()
-    )
+    seeds = np.random.SeedSequence(recipe.seed).generate_state(3).tolist()
+    learning_seed, checkpoint_seed, judging_seed = seeds
 
-    sample = survey(scenario, list(captains.values()), learning_seed)
+    opponents = Opponents(rivals, recipe.opponents, recipe.ppo.battles)
     env = BattleVecEnv(
         scenario, recipe.ppo.battles, opponent=opponents, strict=True, patience=PATIENCE
     )
+    sample = survey(scenario, list(rivals.values()), learning_seed)
     model = _learner(recipe, env, sample, learning_seed)
-    model.set_logger(Logger(None, [TensorBoardOutputFormat(str(folder / "tensorboard"))]))
-    coach = _Coach(recipe, scenario, opponents, judges, checkpoint_seed, folder, on_progress)
+    model.set_logger(Logger(None, [TensorBoardOutputFormat(str(folder / LOGS))]))
+    checkpoints = Checkpoints(recipe, scenario, judges, folder)
+    coach = _Coach(opponents, checkpoints, checkpoint_seed, on_progress, on_checkpoint)
+    coach.init_callback(model)
     interrupted = False
     try:
-        model.learn(coach.total_steps, callback=coach)
+        model.learn(recipe.whole_steps, callback=coach)
     except KeyboardInterrupt:
         interrupted = True
 
-    scores = coach.checkpoint(model, recipe.judging_games, judging_seed)
-    model.logger.dump(model.num_timesteps)
+    scores = coach.checkpoint(recipe.judging_games, judging_seed)
     model.logger.close()
-    return Trained(folder, folder / CAPTAIN_FILE, model.num_timesteps, interrupted, scores)
+    return Trained(folder / CAPTAIN_FILE, folder / LOGS, model.num_timesteps, interrupted, scores)
 
 
 def _learner(recipe: Recipe, env: BattleVecEnv, sample: Observations, seed: int) -> MaskablePPO:
@@ -78,7 +82,7 @@ def _learner(recipe: Recipe, env: BattleVecEnv, sample: Observations, seed: int)
     return MaskablePPO(
         CaptainPolicy,
         env,
-        learning_rate=lambda remaining: ppo.learning_rate * max(remaining, 0.02),
+        learning_rate=lambda remaining: ppo.learning_rate * max(remaining, LAST_LEARNING_RATE),
         n_steps=ppo.rollout,
         batch_size=ppo.update_steps // ppo.minibatches,
         n_epochs=ppo.epochs,
@@ -92,78 +96,43 @@ def _learner(recipe: Recipe, env: BattleVecEnv, sample: Observations, seed: int)
     )
 
 
+@dataclass
 class _Coach(BaseCallback):
     """Between updates: renews the self-play opponent, eases the entropy, saves and scores."""
 
-    model: MaskablePPO
+    opponents: Opponents
+    checkpoints: Checkpoints
+    seed: int
+    on_progress: Callable[[int], object]
+    on_checkpoint: Callable[[int, Scores], object]
+    saved: int = 0
 
-    def __init__(
-        self,
-        recipe: Recipe,
-        scenario: Scenario,
-        opponents: Opponents,
-        judges: dict[str, Captain],
-        seed: int,
-        folder: Path,
-        on_progress: Progress | None,
-    ) -> None:
+    def __post_init__(self) -> None:
         super().__init__()
-        self.recipe, self.scenario, self.opponents, self.judges = (
-            recipe,
-            scenario,
-            opponents,
-            judges,
-        )
-        self.seed, self.folder, self.on_progress = seed, folder, on_progress
-        self.total_steps = (
-            math.ceil(recipe.steps / recipe.ppo.update_steps) * recipe.ppo.update_steps
-        )
-        self._checkpoints = 0
 
     def _on_rollout_start(self) -> None:
-        ppo, done = self.recipe.ppo, self.model.num_timesteps / self.total_steps
-        self.model.ent_coef = ppo.entropy + (ppo.final_entropy - ppo.entropy) * done
-        about = self._manifest(self.model)
-        self.opponents.captains[SELF] = NetworkCaptain(captain_file(self.model.policy, about))
-        if int(done * self.recipe.checkpoints) > self._checkpoints:
-            self._checkpoints = int(done * self.recipe.checkpoints)
-            self.checkpoint(self.model, math.ceil(self.recipe.judging_games / 10), self.seed)
+        model, recipe = cast(MaskablePPO, self.model), self.checkpoints.recipe
+        ppo, done = recipe.ppo, model.num_timesteps / recipe.whole_steps
+        model.ent_coef = ppo.entropy + (ppo.final_entropy - ppo.entropy) * done
+        self.opponents.captains[SELF] = self._snapshot()
+        if (due := int(done * recipe.checkpoints)) > self.saved:
+            self.saved = due
+            scores = self.checkpoint(math.ceil(recipe.judging_games / 10), self.seed)
+            self.on_checkpoint(model.num_timesteps, scores)
 
     def _on_step(self) -> bool:
-        if self.on_progress is not None:
-            self.on_progress(self.num_timesteps, self.total_steps)
+        self.on_progress(self.num_timesteps)
         return True
 
-    def checkpoint(self, model: MaskablePPO, games: int, seed: int) -> dict[str, MatchResult]:
-        """Save the captain as it stands, and log its scores. Self-play's reward says nothing."""
-        about = self._manifest(model)
-        about.test_vectors = list(sample_vectors(model.policy, self.scenario))
-        content = captain_file(model.policy, about)
-        write_whole(self.folder / "checkpoints" / f"{model.num_timesteps:012}.onnx", content)
-        write_whole(self.folder / CAPTAIN_FILE, content)
-        captain = NetworkCaptain(content)
-        scores = {
-            name: match(captain, judge, self.scenario, games, seed=seed)
-            for name, judge in self.judges.items()
-        }
-        for name, result in scores.items():
-            model.logger.record(f"score/{name}", result.score)
+    def checkpoint(self, games: int, seed: int) -> Scores:
+        captain = self._snapshot()
+        self.checkpoints.save(captain)
+        scores = self.checkpoints.score(captain, games, seed)
+        for judge, result in scores.items():
+            self.logger.record(f"score/{judge}", result.score)
+        self.logger.dump(self.model.num_timesteps)
         return scores
 
-    def _manifest(self, model: MaskablePPO) -> Manifest:
-        return Manifest(
-            scenario=self.scenario.model_dump(mode="json"),
-            recipe=_without_folders(self.recipe),
-            steps=model.num_timesteps,
-        )
-
-
-def _without_folders(recipe: Recipe) -> dict[str, Any]:
-    """Captain files get passed around, and must not tell where their author keeps things."""
-    tables: dict[str, Any] = json.loads(recipe.model_dump_json())
-    return tables | {
-        "seed": str(recipe.seed),  # JSON numbers lose integers above 2**53
-        "scenario": PurePath(recipe.scenario).name,
-        "judges": [PurePath(name).name for name in recipe.judges],
-        "opponents": [[PurePath(name).name, share] for name, share in recipe.opponents.items()],
-    }
+    def _snapshot(self) -> NetworkCaptain:
+        policy = cast(CaptainPolicy, self.model.policy)
+        return self.checkpoints.snapshot(policy, self.model.num_timesteps)

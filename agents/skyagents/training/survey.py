@@ -11,7 +11,7 @@ BATTLES, STEPS = 64, 300
 
 
 def survey(scenario: Scenario, captains: Sequence[Captain], seed: int) -> Observations:
-    """Each captain's battles against itself and against random play, which finds the odd corners."""
+    """Each captain's battles against itself, and against random play for the odd corners."""
     seen = []
     for captain in captains:
         batch = BattleBatch(scenario, BATTLES, seed)

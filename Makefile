@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: train test lint
+
+# Pass options as in: make train ARGS="--scenario blockade"
+train: .venv/.train
+	$(BIN)/python train.py $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/python -m pytest -n 2
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/.train: pyproject.toml constraints.txt
+	@echo "Installing into .venv; this takes a few minutes the first time."
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable ".[train]"
+	@touch $@
+
+.venv/.dev: .venv/.train
+	$(PIP) --editable ".[train,dev]"
+	@touch $@

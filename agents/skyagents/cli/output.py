@@ -1,0 +1,63 @@
+"""Results go to standard output; progress and notices go to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from typing import Any, Protocol
+
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+
+
+class Progress(Protocol):
+    def __call__(self, *, advance: int = ..., completed: int = ...) -> None: ...
+
+
+def show(*parts: str | Table) -> None:
+    """Print text as it is, whatever markup it resembles and whatever the console can encode."""
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    console = Console(markup=False, emoji=False, highlight=False)
+    for part in parts:
+        console.print(part, soft_wrap=isinstance(part, str))
+
+
+def show_json(result: dict[str, Any]) -> None:
+    # JSON numbers lose integers above 2**53.
+    print(json.dumps(result | {"seed": str(result["seed"])}, indent=2))
+
+
+def notice(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    """Labels on the left, then figures."""
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column, heading in enumerate(headings):
+        drawn.add_column(heading, justify="right" if column else "left", overflow="fold")
+    for row in rows:
+        drawn.add_row(*row)
+    return drawn
+
+
+def score_cells(games: int, score: float, ci95: tuple[float, float]) -> list[str]:
+    return [f"{games:,}", f"{score:.3f}", f"{ci95[0]:.3f} to {ci95[1]:.3f}"]
+
+
+@contextmanager
+def progress_bar(doing: str, total: int) -> Iterator[Progress]:
+    """A bar for the block. Whatever a user's own captain prints meanwhile stays off the result."""
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+    bar = progress.Progress(
+        *progress.Progress.get_default_columns(),
+        progress.TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        refresh_per_second=2,
+    )
+    with bar, redirect_stdout(sys.stderr):
+        task = bar.add_task(doing, total=total)
+        yield lambda **changes: bar.update(task, **changes)
