@@ -63,7 +63,16 @@ def _check_observations(observations):
 
 def _check_counts(records):
     ships = records["ships"]
-    for name in ("sailors", "marines", "ornithopters", "speed", "sinking", "lead", "spare", "tally"):
+    for name in (
+        "sailors",
+        "marines",
+        "ornithopters",
+        "speed",
+        "sinking",
+        "lead",
+        "spare",
+        "tally",
+    ):
         assert (ships[name] >= 0).all(), name
     for name in ("reloading", "hands", "damage"):
         assert (ships["weapons"][name] >= 0).all(), name

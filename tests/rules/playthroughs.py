@@ -12,11 +12,11 @@ from .table import armed, galley, scenario, ship, sloop
 BATTLES = {
     "chase": (
         scenario(
-            galley(name="Hound", speed=2, escorts=1),
+            galley(name="Hound", speed=2, escorts=1, forbid=["withdraw"]),
             sloop(name="Hare", role="quarry", customizations=["extended_rudders"]),
             rounds=10,
         ),
-        0,
+        7948,
     ),
     "boarding": (
         scenario(
@@ -25,7 +25,7 @@ BATTLES = {
             range=1,
             rounds=10,
         ),
-        0,
+        655,
     ),
     "fire-at-sea": (
         scenario(
@@ -35,16 +35,29 @@ BATTLES = {
             range=2,
             rounds=10,
         ),
-        0,
+        1545,
     ),
-    "broadsides": (
+    "grapnels": (
         scenario(
             ship("frigate", name="Anvil", facing="stern", forbid=["grapple", "ram"]),
             galley(name="Spark", forbid=["ram"]),
             range=2,
             rounds=10,
         ),
-        0,
+        1152,
+    ),
+    "broadsides": (
+        scenario(
+            ship("frigate", name="Hammer", forbid=["grapple", "launch", "ram"]),
+            sloop(name="Wasp", forbid=["grapple", "launch", "ram"]),
+            range=3,
+            rounds=10,
+        ),
+        3852,
+    ),
+    "stand-off": (
+        scenario(galley(name="Wave"), ship("frigate", name="Rock", role="guard"), rounds=2),
+        1968,
     ),
 }
 

@@ -77,7 +77,8 @@ def test_only_a_boarder_who_loses_fewer_gains_a_foothold():
 
 
 @pytest.mark.parametrize(
-    ("order", "dice", "kept"), [("board", EVEN, True), ("board", BEHIND, False), ("hold", [], False)]
+    ("order", "dice", "kept"),
+    [("board", EVEN, True), ("board", BEHIND, False), ("hold", [], False)],
 )
 def test_a_foothold_lasts_until_the_boarder_loses_more_or_stops(order, dice, kept):
     assert with_foothold().round(order, dice=dice).first.foothold == kept
