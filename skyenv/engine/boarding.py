@@ -46,7 +46,7 @@ def reveal_boarding_orders(battle: BattleState, table: Table) -> None:
 
 @jit
 def muster(ship: ShipState) -> None:
-    """Begin a wave, in which no hand fights twice."""
+    """Count every hand as yet to fight."""
     ship.party.marines = ship.marines
     ship.party.sailors = ship.sailors
 

@@ -61,7 +61,7 @@ def _speed_cap(battle: BattleState, ship: ShipState) -> int:
 @jit
 def plan_maneuver(ship: ShipState, maneuver: Action) -> None:
     orders = ship.orders
-    shares_a_slot = maneuver == Action.HEAVE_TO or maneuver == Action.RAM  # noqa: SIM109
+    shares_a_slot = maneuver == Action.HEAVE_TO or maneuver == Action.RAM
     if not (shares_a_slot and picks(ship, maneuver) > 0):
         orders.plan[orders.slots] = maneuver
         orders.slots += 1

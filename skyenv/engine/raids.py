@@ -3,7 +3,7 @@
 from skyenv.engine.boarding import muster, step_forward, unfought, wins_bout
 from skyenv.engine.dice import passes
 from skyenv.engine.jit import jit
-from skyenv.engine.ship import add_to_tally, count_fallen, enemy_of, lose_hand, whose_turn
+from skyenv.engine.ship import add_to_tally, count_fallen, enemy_of, hands, lose_hand, whose_turn
 from skyenv.engine.state import BattleState, ShipState
 from skyenv.engine.table import Table, What
 from skyenv.terms import Action, Tally
@@ -50,7 +50,9 @@ def fight_next_raid_bout(battle: BattleState, table: Table) -> bool:
     first, second = battle.ships[0], battle.ships[1]
     for ship in (first, second):
         enemy = enemy_of(battle, ship)
-        if ship.party.fresh_pilots + ship.party.fresh_stranded > 0 and unfought(enemy) > 0:
+        if ship.party.fresh_pilots + ship.party.fresh_stranded > 0 and hands(enemy) > 0:
+            if unfought(enemy) == 0:  # outnumbered defenders fight again
+                muster(enemy)
             _fight(battle, table, ship, enemy)
             return False
     raiders = (

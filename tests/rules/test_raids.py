@@ -60,6 +60,16 @@ def test_pilots_meet_sailors_before_marines():
     assert game.checks(What.RAID_BOUT) == ["3/13", "3/10", "3/10", "3/10"]
 
 
+def test_every_pilot_fights_in_each_wave_even_if_a_defender_must_fight_again():
+    game = raid(LANDS * 3 + [FAIL] * 3, sloop(sailors=1), ornithopters=3)
+    assert (raiders_left(game), game.second.sailors) == ((9, 0), 1)
+
+
+def test_a_crashed_pilot_cannot_wait_out_the_first_wave():
+    game = raid([*LANDS, *CRASHES, FAIL, FAIL], sloop(sailors=1), ornithopters=2)
+    assert game.checks(What.RAID_BOUT) == ["3/13", "3/11"]
+
+
 def test_holding_gives_no_bonus_against_a_raid():
     game = Game(galley(ornithopters=1), range=0).round("launch", "hold", [*LANDS, FAIL])
     assert game.checks(What.RAID_BOUT) == ["3/13"]
