@@ -66,10 +66,10 @@ class Game:
         self.record = self.battle.record
         self.first, self.second = self.record.ships
 
-    def round(self, first="", second="", dice=()):
+    def round(self, first="", second="", dice=(), *, spare_dice=False):
         """Play a round. Each side gives its orders in turn, and passive ones where it has none.
 
-        Every order must be asked for, and every die must be rolled.
+        Every order must be asked for, and every die must be rolled unless `spare_dice`.
         """
         battle, number = self.battle, self.battle.round
         assert not battle.over
@@ -86,7 +86,9 @@ class Game:
             planned = plan and _stage_of(plan[0]) is stage
             battle.order(side, plan.popleft() if planned else battle.passive_order(side))
         assert not any(plans), f"these orders were never asked for: {plans}"
-        assert not battle.dice_left, f"these dice were never rolled: {battle.dice_left}"
+        assert spare_dice or not battle.dice_left, (
+            f"these dice were never rolled: {battle.dice_left}"
+        )
         return self
 
     def harm(self, side, *, sails=None, rudders=None, **fields):

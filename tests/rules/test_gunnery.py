@@ -51,7 +51,7 @@ def test_each_hex_past_the_first_takes_one_off_the_attack(hexes, target):
 
 @pytest.mark.parametrize(("kind", "size"), [("ornithopter", 1), ("sloop", 2), ("man_o_war", 14)])
 @pytest.mark.parametrize(("rules", "offset"), [({}, -1), ({"size_bonus_offset": 0}, 0)])
-def test_a_larger_target_is_easier_to_hit(kind, size, rules, offset):
+def test_an_attack_gains_the_targets_size_plus_size_bonus_offset(kind, size, rules, offset):
     game = Game(galley(), ship(kind), rules=rules).round("fire", dice=[FAIL])
     assert game.checks(What.SHOT) == [f"3/{12 + size + offset}"]
 

@@ -53,7 +53,7 @@ def test_pressing_adds_dice(pressing, dice):
 
 
 @pytest.mark.parametrize(("rules", "slots"), [({}, 5), ({"max_pressing": 0}, 3)])
-def test_pressing_has_a_limit(rules, slots):
+def test_max_pressing_limits_the_extra_slots(rules, slots):
     assert "evade" in next_picks(Game(rules=rules), "evade " * (slots - 1), [PASS] * (slots - 1))
     assert next_picks(Game(rules=rules), "evade " * slots, [PASS] * slots) == {"done"}
 
@@ -119,7 +119,7 @@ def test_a_turn_brings_the_next_arc_to_bear(turn, arcs, hexes):
 
 
 @pytest.mark.parametrize(("rules", "check"), [({}, "3/17"), ({"climb_bonus": 12}, "3/27")])
-def test_climb_adds_to_this_rounds_attacks_only(rules, check):
+def test_climb_bonus_adds_to_this_rounds_attacks_only(rules, check):
     game = Game(rules=rules).round("climb fire", dice=[PASS, FAIL])
     assert game.checks(What.SHOT) == [check]
     assert game.round("fire", dice=[FAIL]).checks(What.SHOT) == ["3/15"]
