@@ -120,7 +120,7 @@ class Battle:
         if side not in self.asked:
             return Action.WAIT
         asking = request(self._battles, np.zeros(1, np.int64), np.array([side], np.int64))
-        return _ACTIONS[consult(captain, asking)[0]]
+        return _ACTIONS[int(consult(captain, asking)[0])]
 
     def add_dice(self, totals: Iterable[int]) -> None:
         """Add to the tape of a battle that was begun with `dice`."""

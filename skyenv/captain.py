@@ -78,7 +78,7 @@ class RandomCaptain(MemorylessCaptain):
     """Gives each legal order the same chance."""
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
-        return np.divide(masks, masks.sum(axis=-1, keepdims=True), dtype=np.float32)
+        return np.asarray(masks / masks.sum(axis=-1, keepdims=True), np.float32)
 
     def decide(self, request: Request) -> Actions:
         return random_orders(request.masks, request.luck)

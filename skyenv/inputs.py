@@ -66,7 +66,7 @@ def outside_the_space(action: object, where: str = "") -> IllegalOrderError:
 
 
 def masked(action: int, side: int, mask: NDArray[np.int8], where: str = "") -> IllegalOrderError:
-    legal = ", ".join(Action(each).name for each in np.flatnonzero(mask))
+    legal = ", ".join(Action(each).name for each in np.flatnonzero(mask).tolist())
     return IllegalOrderError(
         f"{where}{Action(action).name} is not open to side {side} now; the legal orders are {legal}"
     )

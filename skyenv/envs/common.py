@@ -21,7 +21,7 @@ class RenderModeError(SkyenvError, TypeError):
     """Stable-Baselines3 first asks for "rgb_array", and does without it only on a `TypeError`."""
 
 
-def observation_box(copies: int = 1) -> spaces.Box:
+def observation_box(copies: int = 1) -> spaces.Box[np.float32]:
     high = np.where(SCALES == FLAG, 1, LARGEST / SCALES).astype(np.float32)
     low = np.where(SIGNED, -high, 0).astype(np.float32)
     return spaces.Box(np.tile(low, copies), np.tile(high, copies))

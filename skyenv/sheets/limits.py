@@ -1,6 +1,6 @@
 """The largest inputs that are accepted, each above what a Man O War needs.
 
-The manual's table of limits is made from these lines and their comments.
+The table of limits in docs/scenarios.md is made from these lines and their comments.
 """
 
 FILE_BYTES = 1_000_000  # Bytes in a file

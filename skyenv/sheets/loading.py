@@ -9,7 +9,7 @@ from skyenv.errors import SheetError, suggest
 from skyenv.sheets import limits
 from skyenv.sheets.fields import find_name
 from skyenv.sheets.reading import check, merge, read_toml
-from skyenv.sheets.scenario import Scenario
+from skyenv.sheets.scenario import FORMAT, Scenario
 
 ScenarioLike = str | os.PathLike[str] | Scenario
 
@@ -37,7 +37,12 @@ def load_scenario(scenario: ScenarioLike) -> Scenario:
 
 def _load(path: Path) -> Scenario:
     name = "".join(filter(str.isprintable, path.stem))[: limits.NAME_LENGTH] or "custom"
-    return check(Scenario, {"name": name} | _read_with_bases(path, ()), path)
+    chain: list[Path] = []
+    tables = _read_with_bases(path, chain)
+    # A base need not be a whole scenario, so only the sum is checked: a mistake may be in any file.
+    bases = ", ".join(str(base) for base in chain[1:] if base not in _BUILT_IN.values())
+    source = f"{path} (with {bases})" if bases else path
+    return check(Scenario, {"name": name} | tables, source, also=["extends"])
 
 
 @functools.cache
@@ -58,23 +63,29 @@ def _locate(scenario: str | os.PathLike[str], folder: Path) -> Path:
     raise SheetError(f"unknown scenario {str(scenario)!r}; {suggest(str(scenario), _BUILT_IN)}")
 
 
-def _read_with_bases(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
+def _read_with_bases(path: Path, chain: list[Path]) -> dict[str, Any]:
+    """The file's tables laid over those of its bases. Each file that is read joins `chain`."""
+    chain.append(path)
     tables = read_toml(path)
+    if isinstance(written_as := tables.get("format"), int) and written_as > FORMAT:
+        raise SheetError(
+            f"{path}: this is scenario format {written_as}, and this skyenv reads "
+            f"format {FORMAT}; upgrade skyenv"
+        )
     base = tables.pop("extends", None)
     if base is None:
         return tables
-    heirs = (*heirs, path.resolve())
     try:
         if not isinstance(base, str):
             raise SheetError("must be a scenario's name or path, in quotes")
         base_path = _locate(base, path.parent)
-        if base_path.resolve() in heirs:
+        if any(map(base_path.samefile, chain)):
             raise SheetError(f"{base!r} leads back to this file")
-        if len(heirs) > limits.EXTENDS_DEPTH:
+        if len(chain) > limits.EXTENDS_DEPTH:
             raise SheetError(f"the chain is past the limit of {limits.EXTENDS_DEPTH} files")
     except SheetError as error:
         raise SheetError(f"{path}: extends: {error}") from None
-    inherited = _read_with_bases(base_path, heirs)
+    inherited = _read_with_bases(base_path, chain)
     inherited.pop("name", None)
     merged: dict[str, Any] = merge(inherited, tables)
     if isinstance(inherited.get("sides"), list) and isinstance(tables.get("sides"), list):

@@ -1,5 +1,6 @@
 """Reads a user's file into a sheet, and words its mistakes: the file, the key and the mend."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -61,7 +62,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise SheetError(f"{path}: this is not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+        quoted = f": {line!r:.120}" if line else ""  # repr shows a no-break space for what it is
+        raise SheetError(f"{path}: this is not valid TOML: {error}{quoted}") from None
 
 
 def merge(base: Any, changes: Any) -> Any:
@@ -71,26 +75,42 @@ def merge(base: Any, changes: Any) -> Any:
     return base | {key: merge(base.get(key), value) for key, value in changes.items()}
 
 
-def check(model: type[_Model], tables: object, source: object) -> _Model:
-    """Validate `tables`, or raise one error that has a line for each mistake."""
+def check(model: type[_Model], tables: object, source: object, also: Sequence[str] = ()) -> _Model:
+    """Validate `tables`, or raise one error that has a line for each mistake.
+
+    `also` names top-level keys that the caller has taken out, so that they can be suggested.
+    """
     try:
         return model.model_validate(tables)
     except ValidationError as failure:
         errors = failure.errors()
-    # Pydantic also calls a list too short when only its items are at fault.
     lines = [
         ": ".join(filter(None, (str(source), key, fault)))
-        for error in errors
-        if error["type"] != "too_short" or len(errors) == 1
-        for key, fault in _explain(model, error)
+        for error in _without_echoes(errors)
+        for key, fault in _explain(model, error, also)
     ]
     raise SheetError("\n".join(lines))
 
 
-def _explain(model: type[BaseModel], error: ErrorDetails) -> Iterator[tuple[str, str]]:
+def _without_echoes(errors: list[ErrorDetails]) -> Iterator[ErrorDetails]:
+    """Pydantic reports some mistakes more than once."""
+    misspelt_in = {error["loc"][:-1] for error in errors if error["type"] == "extra_forbidden"}
+    missing = {error["loc"] for error in errors if error["type"] == "missing"}
+    for error in errors:
+        if error["type"] == "missing":
+            table, last = error["loc"][:-1], error["loc"][-1]
+            if table in misspelt_in or (isinstance(last, int) and (*table, last + 1) in missing):
+                continue
+        # A list is also called too short when only its items are at fault.
+        if error["type"] != "too_short" or len(errors) == 1:
+            yield error
+
+
+def _explain(
+    model: type[BaseModel], error: ErrorDetails, also: Sequence[str]
+) -> Iterator[tuple[str, str]]:
     path = error["loc"]
-    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
-    key = key if key.isprintable() else repr(key)
+    key = _key(path)
     context = error.get("ctx", {})
     cause = context.get("error")
     if isinstance(cause, Mistakes):
@@ -98,9 +118,9 @@ def _explain(model: type[BaseModel], error: ErrorDetails) -> Iterator[tuple[str,
     elif cause is not None:
         yield key, str(cause)
     elif error["type"] == "extra_forbidden":
-        yield key, f"unknown key; {suggest(str(path[-1]), _keys_at(model, path[:-1]))}"
+        yield key, _unknown_key(model, path, also)
     elif error["type"] == "missing" and isinstance(path[-1], int):
-        yield key, "the list is too short, and needs this item"
+        yield _key(path[:-1]), f"the list needs {path[-1] + 1} items, not {len(error['input'])}"
     elif error["type"] == "tuple_type" and isinstance(error["input"], dict):
         yield key, "must be a list; head each table of a list with [[double brackets]]"
     elif error["type"] in _WORDING:
@@ -109,14 +129,24 @@ def _explain(model: type[BaseModel], error: ErrorDetails) -> Iterator[tuple[str,
         yield key, error["msg"].replace("Input should", "must")
 
 
+def _key(path: Sequence[int | str]) -> str:
+    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
+    return key if key.isprintable() else repr(key)
+
+
+def _unknown_key(model: type[BaseModel], path: Sequence[int | str], also: Sequence[str]) -> str:
+    *table, typed = path
+    top_keys = [*also, *model.model_fields]
+    if table and typed in top_keys:  # TOML gives a line to the table above it
+        return "unknown key in this table; a key of the whole file goes above the first table"
+    return f"unknown key; {suggest(str(typed), _keys_at(model, table) if table else top_keys)}"
+
+
 def _keys_at(kind: Any, path: Sequence[int | str]) -> list[str]:
     """The keys of the table at `path`."""
     for part in path:
-        fields = getattr(kind, "model_fields", None)
-        if fields is not None:
-            kind = fields[part].annotation
-        else:  # an item of a list or of a table of names
-            kind = _model_in(kind)
+        fields = getattr(kind, "model_fields", None)  # None for a list or a table of names
+        kind = _model_in(kind) if fields is None else fields[part].annotation
     return list(_model_in(kind).model_fields)
 
 

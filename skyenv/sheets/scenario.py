@@ -51,9 +51,9 @@ class Scenario(Sheet):
     format: Annotated[int, Within(1, FORMAT)] = FORMAT
     """The version of this file format."""
     name: Name = "custom"
-    """By default the file's."""
+    """The scenario's name; by default its file's."""
     setting: Named[Setting] = Setting.SKY
-    """`sky` or `sea`."""
+    """Where the battle is fought."""
     rounds: Annotated[int, Within(1, limits.ROUNDS)] = 30
     """The round limit."""
     range: Range | None = None

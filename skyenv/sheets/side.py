@@ -18,7 +18,7 @@ class Side(Sheet):
     name: Name | None = None
     """What the ship is called when the battle is told."""
     role: Named[Role] = Role.HUNTER
-    """`hunter`, `quarry` or `guard`."""
+    """What the side must do to win."""
     speed: Annotated[int, Within(0, limits.SPEED + 1)] | None = None
     """Starting speed; by default full."""
     facing: Named[Arc] | None = None
@@ -40,24 +40,23 @@ class Side(Sheet):
         Talent.GLIDING,
         Talent.PRACTICAL_ASTRONOMY,
     )
-    """Of `siege_weaponry`, `engineer`, `guns`, `mechanician`, `gliding` and
-    `practical_astronomy`."""
+    """What the crew knows."""
 
     sailors: Annotated[int, Within(1, limits.HANDS)] | None = None
-    """The captain among them; by default the class's."""
+    """Sailors, the captain among them; by default the class's."""
     marines: Hands | None = None
-    """By default the class's."""
+    """Marines; by default the class's."""
     passengers: Hands = 0
     """They take room and do not fight."""
     ornithopters: Ornithopters | None = None
-    """By default the class's, and none at sea."""
+    """Ornithopters carried; by default the class's, and none at sea."""
 
     customizations: Annotated[
         tuple[Named[Customization], ...], Field(max_length=limits.CUSTOMIZATIONS)
     ] = ()
     """A name for each time that it is fitted."""
     weapons: Mounts | None = None
-    """By default the class's."""
+    """Every weapon aboard; by default the class's."""
     waive_space: bool = False
     """Whether to allow weapons that do not fit."""
 

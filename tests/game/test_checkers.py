@@ -13,7 +13,7 @@ from pettingzoo.utils import TerminateIllegalWrapper, parallel_to_aec
 import skyenv
 from tests.rules.table import galley, scenario
 
-from .support import GYM_ID, SKIRMISH, make
+from .support import GYM_ID, SKIRMISH, begun, make
 
 # PettingZoo remarks on every dictionary observation but those of its own games.
 pytestmark = pytest.mark.filterwarnings(
@@ -56,6 +56,18 @@ def test_pettingzoo_render():
 def test_pettingzoo_wrappers():
     checks.api_test(parallel_to_aec(skyenv.parallel_env(SKIRMISH)))
     checks.api_test(TerminateIllegalWrapper(skyenv.env(SKIRMISH), illegal_reward=-1))
+
+
+def test_pettingzoo_can_end_a_battle_on_an_illegal_move():
+    env, paid = begun(TerminateIllegalWrapper(skyenv.env(SKIRMISH), illegal_reward=-1)), {}
+    for agent in env.agent_iter():
+        _, paid[agent], terminated, _, _ = env.last()
+        env.step(None if terminated else skyenv.Action.STRIKE)
+    assert paid == {"captain_0": -1, "captain_1": 0}
+
+
+def test_pettingzoo_bombardment():
+    checks.bombardment_test(skyenv.env(SKIRMISH, flat=True), cycles=100)  # it fails on dictionaries
 
 
 @pytest.mark.parametrize(("kind", "made"), [("aec", skyenv.env), ("parallel", skyenv.parallel_env)])

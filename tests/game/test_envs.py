@@ -176,6 +176,12 @@ def test_ansi_tells_the_battle_and_human_prints_it_as_it_goes(start, capsys):
     assert capsys.readouterr().out.split() == told.env.render().split()
 
 
+def test_spaces_are_the_same_object_on_each_call():
+    for env in (skyenv.env(SKIRMISH), skyenv.parallel_env(SKIRMISH)):
+        for space in (env.observation_space, env.action_space):
+            assert space("captain_0") is space("captain_0") is not space("captain_1")
+
+
 def test_the_seat_is_drawn_for_each_battle_unless_given():
     env = make()
     assert 70 < sum(env.reset(seed=seed)[1]["seat"] for seed in range(200)) < 130
