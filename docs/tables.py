@@ -1,0 +1,185 @@
+"""Writes the manual's tables from the code: `python docs/tables.py`.
+
+A page asks for a table with the lines `<!-- table: NAME -->` and `<!-- end -->`.
+"""
+
+import inspect
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
+from functools import partial
+from importlib.resources import files
+from itertools import pairwise, takewhile
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from skyenv import FEATURES, SCENARIOS, Action, Rules, Scenario, Stage, load_scenario
+from skyenv.sheets import limits
+from skyenv.sheets.classes import Hull, Mount, WeaponKind
+from skyenv.sheets.scenario import Objective, Rewards
+from skyenv.sheets.side import Side
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+Rows = Iterator[Iterable[object]]
+"""A table's heading, and then its rows."""
+
+_FIRST_ORDERS = {
+    Stage.NONE: Action.WAIT,
+    Stage.STANCE: Action.CLOSE,
+    Stage.RANGE: Action.RANGE_0,
+    Stage.MANEUVERS: Action.ACCELERATE,
+    Stage.TARGETS: Action.HOLD_FIRE,
+    Stage.BOARDING: Action.HOLD,
+}
+
+
+def actions() -> Rows:
+    yield "stage", "numbers", "actions"
+    spans = pairwise([*map(int, _FIRST_ORDERS.values()), len(Action)])
+    for stage, (start, stop) in zip(_FIRST_ORDERS, spans, strict=True):
+        numbers = start if stop == start + 1 else f"{start} to {stop - 1}"
+        yield stage.name.lower(), numbers, _code(Action(each).name for each in range(start, stop))
+
+
+def battle_features() -> Rows:
+    yield "index", "feature", "scale", "quantity"
+    for index, (name, scale, meaning) in enumerate(FEATURES):
+        if not name.startswith(("own_", "enemy_")):
+            yield index, f"`{name}`", scale, meaning
+
+
+def ship_features() -> Rows:
+    yield "`own_`", "`enemy_`", "feature", "scale", "quantity"
+    names = [feature.name for feature in FEATURES]
+    for index, (name, scale, meaning) in enumerate(FEATURES):
+        if (bare := name.removeprefix("own_")) != name:
+            yield index, names.index(f"enemy_{bare}"), f"`{bare}`", scale, meaning
+
+
+def endings() -> Rows:
+    yield "ending", "when", "stake"
+    for name, field in Rewards.model_fields.items():
+        yield f"`{name}`", field.description, f"{field.default:g}"
+
+
+def built_ins() -> Rows:
+    yield "name", "battle", "side 0", "side 1", "settings"
+    for name in SCENARIOS:
+        text = (files("skyenv.sheets") / "scenarios" / f"{name}.toml").read_text(encoding="utf-8")
+        summary = takewhile(lambda line: line.startswith("# "), text.splitlines())
+        scenario = load_scenario(name)
+        yield (
+            f"`{name}`",
+            " ".join(line.removeprefix("# ") for line in summary),
+            *(_side(scenario, side) for side in range(2)),
+            _code(_settings(scenario, but={"name", "sides"})),
+        )
+
+
+def _side(scenario: Scenario, side: int) -> str:
+    ship = scenario.ship(side)
+    parts = [f"{ship.side.role.name.lower()}, `{ship.hull_name}`"]
+    if ship.side.weapons is not None:
+        parts.append(", ".join(weapon.label for weapon in ship.weapons) or "unarmed")
+    parts.append(_code(_settings(ship.side, but={"ship", "name", "role", "weapons"})))
+    return "; ".join(filter(None, parts))
+
+
+def _settings(sheet: BaseModel, but: set[str]) -> Iterator[str]:
+    for key, value in sheet.model_dump(mode="json", exclude_unset=True, exclude=but).items():
+        yield f"{key} = {_toml(value)}"
+
+
+def keys(sheet: type[BaseModel]) -> Rows:
+    yield "key", "value", "default", "meaning"
+    schemas = sheet.model_json_schema()["properties"]
+    for name, field in sheet.model_fields.items():
+        if field.is_required():
+            default = "required"
+        elif field.default_factory or isinstance(field.default, BaseModel | None) or name == "name":
+            default = ""
+        else:
+            default = f"`{_toml(field.default)}`"
+        yield f"`{name}`", _values(schemas[name]), default, field.description
+
+
+def _values(schema: dict[str, Any]) -> str:
+    """What a key takes, in words."""
+    match schema:
+        case {"anyOf": [given, _]}:
+            return _values(given)
+        case {"enum": names}:
+            return "an action" if len(names) == len(Action) else _code(names)
+        case {"prefixItems": [item, *rest]}:
+            return f"list of {1 + len(rest)}, each {_values(item)}"
+        case {"items": {"$ref": _}}:
+            return "list of tables"
+        case {"items": item}:
+            return f"list, each {'one of ' * (_values(item)[0] == '`')}{_values(item)}"
+        case {"minimum": least, "maximum": most}:
+            return f"{least}" if least == most else f"{least} to {most}"
+    return {"boolean": "true or false", "string": "text"}.get(schema.get("type", ""), "a table")
+
+
+def largest_inputs() -> Rows:
+    yield "what", "most"
+    for name, meaning in re.findall(r"^(\w+) = \S+  # (.+)", inspect.getsource(limits), re.M):
+        yield meaning, f"{getattr(limits, name):,}"
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_toml(each)}' for key, each in value.items())} }}"
+    return json.dumps(value.name.lower() if isinstance(value, Enum) else value)
+
+
+def _code(words: Iterable[str]) -> str:
+    return ", ".join(f"`{word}`" for word in words)
+
+
+TABLES: dict[str, Callable[[], Rows]] = {
+    "actions": actions,
+    "battle features": battle_features,
+    "ship features": ship_features,
+    "endings": endings,
+    "built-ins": built_ins,
+    "scenario": partial(keys, Scenario),
+    "side": partial(keys, Side),
+    "mount": partial(keys, Mount),
+    "rules": partial(keys, Rules),
+    "rewards": partial(keys, Rewards),
+    "objective": partial(keys, Objective),
+    "weapon": partial(keys, WeaponKind),
+    "hull": partial(keys, Hull),
+    "limits": largest_inputs,
+}
+
+
+def markdown(name: str) -> str:
+    heading, *rows = ([" ".join(str(cell).split()) for cell in row] for row in TABLES[name]())
+    return "".join(f"| {' | '.join(row)} |\n" for row in [heading, ["---"] * len(heading), *rows])
+
+
+def refreshed(page: str) -> str:
+    """The text of a page, with each of its tables as the code gives it now."""
+    return re.sub(
+        r"(<!-- table: (.+?) -->\n).*?(<!-- end -->)",
+        lambda found: f"{found[1]}\n{markdown(found[2])}\n{found[3]}",
+        page,
+        flags=re.S,
+    )
+
+
+if __name__ == "__main__":
+    for path in PAGES:
+        text = path.read_text(encoding="utf-8")
+        if (fresh := refreshed(text)) != text:
+            path.write_text(fresh, encoding="utf-8", newline="\n")
+            print(f"wrote {path}")

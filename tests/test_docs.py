@@ -1,0 +1,39 @@
+"""The manual's tables are current, and its examples run."""
+
+import re
+import runpy
+import textwrap
+from pathlib import Path
+
+import pytest
+
+TABLES = runpy.run_path(str(Path(__file__).parents[1] / "docs" / "tables.py"))
+BLOCK = re.compile(
+    r"(?P<skip><!-- not run -->\s*)?^ *```(?P<language>\w*)\n(?P<code>.*?)^ *```", re.M | re.S
+)
+each_page = pytest.mark.parametrize("page", TABLES["PAGES"], ids=lambda page: page.name)
+
+
+@each_page
+def test_tables_are_current(page):
+    text = page.read_text(encoding="utf-8")
+    assert text == TABLES["refreshed"](text), "run: python docs/tables.py"
+
+
+def test_every_table_is_on_a_page():
+    manual = "".join(page.read_text(encoding="utf-8") for page in TABLES["PAGES"])
+    assert set(re.findall("<!-- table: (.+) -->", manual)) == set(TABLES["TABLES"])
+
+
+@each_page
+def test_examples_run(page, tmp_path, monkeypatch):
+    """A page's blocks run in order as one program. One that begins `# NAME.toml` is that file."""
+    monkeypatch.chdir(tmp_path)
+    text, names = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
+    for block in BLOCK.finditer(text):
+        code = textwrap.dedent(block["code"])
+        if block["language"] == "python" and not block["skip"]:
+            lines_above = "\n" * text.count("\n", 0, block.start("code"))  # for tracebacks
+            exec(compile(lines_above + code, page, "exec"), names)
+        elif file := re.match(r"# ([\w-]+\.toml)\n", code):
+            Path(file[1]).write_text(code, encoding="utf-8")
