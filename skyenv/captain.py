@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, Self, SupportsIndex, cast, runtime_checkable
 
 import numpy as np
@@ -141,7 +142,8 @@ def sample(probabilities: ArrayLike, luck: ArrayLike) -> Actions:
 
 def random_orders(masks: ArrayLike, luck: ArrayLike) -> Actions:
     """Draw a legal action from each mask, of any leading shape, using its number in [0, 1)."""
-    return _draw(sampling.evenly, for_kernels(masks, np.int8), luck)
+    evenly = partial(sampling.evenly, np.empty(ACTION_COUNT, np.int64))
+    return _draw(evenly, for_kernels(masks, np.int8), luck)
 
 
 def _draw(kernel: Callable[..., None], rows: NDArray[np.generic], luck: ArrayLike) -> Actions:

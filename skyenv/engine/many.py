@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from skyenv.engine.endings import reward
 from skyenv.engine.jit import jit, kernel
-from skyenv.engine.observation import observe, write_mask
+from skyenv.engine.observation import observe, observe_both, write_mask
 from skyenv.engine.orders import give_order, is_legal, passive_order
 from skyenv.engine.records import Records, Row
 from skyenv.engine.round import advance, seed_battle
@@ -119,16 +119,15 @@ def restart(
 
 @jit
 def _show(battle: BattleState, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> None:
+    observe_both(battle, observations)
     for side in range(2):
-        observe(battle, side, observations[side])
         write_mask(battle.ships[side], masks[side])
 
 
 @kernel
 def keep_observations(battles: Records, chosen: Integers, by_slot: NDArray[np.float32]) -> None:
     for index in chosen:
-        for side in range(2):
-            observe(battles[index], side, by_slot[index, side])
+        observe_both(battles[index], by_slot[index])
 
 
 @kernel

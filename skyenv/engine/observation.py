@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from skyenv.engine.features import (
     FEATURE_COUNT,
+    FEATURES,
     SCALES,
     SITUATION,
     ShipSituation,
@@ -20,15 +21,54 @@ from skyenv.engine.state import BattleState, Fire, ShipState
 from skyenv.terms import ACTION_COUNT, ARC_COUNT, Action, Role, Stage
 
 _PER_UNIT = 1 / SCALES
+_NAMES = [feature.name for feature in FEATURES]
+_OWN, _ENEMY = _NAMES.index("own_hunter"), _NAMES.index("enemy_hunter")
+_SHIP_FEATURES = _ENEMY - _OWN
 
 
 @jit
 def observe(battle: BattleState, side: int, observation: NDArray[np.float32]) -> None:
+    seen = _cleared(observation)
+    _describe_own(battle, battle.ships[side], seen)
+    _describe_ship(battle, battle.ships[1 - side], seen.enemy)
+    _describe_weapons(battle, battle.ships[1 - side], seen.enemy, False)
+    _scale(observation)
+
+
+@jit
+def observe_both(battle: BattleState, observations: NDArray[np.float32]) -> None:
+    """`observe` for each side. A ship with nothing to hide is described only once."""
+    for side in range(2):
+        _describe_own(battle, battle.ships[side], _cleared(observations[side]))
+        _scale(observations[side])
+    for side in range(2):
+        if _hides_a_weapon(battle.ships[1 - side]):
+            observe(battle, side, observations[side])
+        else:
+            for feature in range(_SHIP_FEATURES):
+                observations[side, _ENEMY + feature] = observations[1 - side, _OWN + feature]
+
+
+@jit
+def _cleared(observation: NDArray[np.float32]) -> Situation:
     for feature in range(FEATURE_COUNT):
         observation[feature] = 0
-    describe(battle, battle.ships[side], observation.view(SITUATION)[0])
+    seen: Situation = observation.view(SITUATION)[0]
+    return seen
+
+
+@jit
+def _scale(observation: NDArray[np.float32]) -> None:
     for feature in range(FEATURE_COUNT):
         observation[feature] *= _PER_UNIT[feature]
+
+
+@jit
+def _hides_a_weapon(ship: ShipState) -> bool:
+    hidden = 0
+    for k in range(ship.weapon_count):
+        hidden |= ship.weapons[k].concealed
+    return hidden != 0
 
 
 @jit
@@ -39,8 +79,8 @@ def write_mask(ship: ShipState, mask: NDArray[np.int8]) -> None:
 
 
 @jit
-def describe(battle: BattleState, ship: ShipState, seen: Situation) -> None:
-    """Write this captain's quantities, unscaled, into a record of zeros."""
+def _describe_own(battle: BattleState, ship: ShipState, seen: Situation) -> None:
+    """Write all but the enemy's quantities, unscaled, into a record of zeros."""
     seen.round_number = battle.round_number
     seen.rounds_left = battle.round_limit - battle.round_number
     seen.range = battle.range
@@ -51,11 +91,8 @@ def describe(battle: BattleState, ship: ShipState, seen: Situation) -> None:
     seen.objective_ranges = battle.objective_range + 1
     seen.objective_engaged = battle.objective_engaged
     _describe_question(battle, ship, seen)
-    enemy = enemy_of(battle, ship)
     _describe_ship(battle, ship, seen.own)
-    _describe_ship(battle, enemy, seen.enemy)
     _describe_weapons(battle, ship, seen.own, True)
-    _describe_weapons(battle, enemy, seen.enemy, False)
 
 
 @jit

@@ -1,5 +1,7 @@
 """Taking sealed orders, one pick at a time."""
 
+from typing import Any
+
 from skyenv.engine.boarding import legal_boarding_orders, silences_weapons
 from skyenv.engine.gunnery import legal_targets, man_weapons, next_weapon_to_aim
 from skyenv.engine.jit import jit
@@ -108,7 +110,8 @@ def _open_orders(battle: BattleState, ship: ShipState) -> int:
 
 
 @jit
-def _take(battle: BattleState, ship: ShipState, action: int) -> None:
+def _take(battle: BattleState, ship: ShipState, action: Any) -> None:
+    """`action` is an `Action`'s number, since a kernel cannot make one from it."""
     orders = ship.orders
     if orders.stage == Stage.MANEUVERS and action != Action.DONE:
         plan_maneuver(ship, action)

@@ -10,18 +10,19 @@ NONE = -1
 
 
 @kernel
-def evenly(masks: NDArray[np.int8], luck: NDArray[np.float64], actions: NDArray[np.int64]) -> None:
+def evenly(
+    legal: NDArray[np.int64],
+    masks: NDArray[np.int8],
+    luck: NDArray[np.float64],
+    actions: NDArray[np.int64],
+) -> None:
+    """`legal` is room to list a row's actions in."""
     for row in range(len(actions)):
-        legal = 0
-        for action in range(ACTION_COUNT):
-            legal += masks[row, action] != 0
-        nth = int(luck[row] * legal)
-        # Counting, with no early exit, leaves the processor no branch to guess at.
-        chosen = passed = 0
-        for action in range(ACTION_COUNT - 1):
-            passed += masks[row, action] != 0
-            chosen += passed <= nth
-        actions[row] = chosen
+        count = 0
+        for action in range(ACTION_COUNT):  # with no branch for the processor to guess at
+            legal[count] = action
+            count += masks[row, action] != 0
+        actions[row] = legal[int(luck[row] * count)]
 
 
 @kernel
