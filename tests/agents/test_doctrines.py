@@ -82,7 +82,9 @@ def test_orders_are_legal_whatever_is_forbidden(name: str) -> None:
 @pytest.fixture(scope="module")
 def deeds() -> dict[str, NDArray[np.float64]]:
     """Each doctrine's mean tallies as the pirate."""
-    return {name: fight(RAID, Doctrine(name), Doctrine("runner"), 400).mean(0) for name in DOCTRINES}
+    return {
+        name: fight(RAID, Doctrine(name), Doctrine("runner"), 400).mean(0) for name in DOCTRINES
+    }
 
 
 @pytest.mark.parametrize(

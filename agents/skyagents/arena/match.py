@@ -83,7 +83,7 @@ def match(
     games = whole_number(games, "games", 1, MAX_GAMES)
     seat = None if seat is None else whole_number(seat, "seat", 0, 1)
     totals = _Totals()
-    captains = load_unattended(first), load_unattended(second)
+    captains = load_unattended(first, scenario), load_unattended(second, scenario)
     for played in play(captains, scenario, games, seed, seat, on_progress):
         totals.add(played)
     rewards, seats = np.concatenate(totals.rewards), np.concatenate(totals.seats)

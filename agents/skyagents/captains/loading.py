@@ -1,6 +1,7 @@
 """Finds a captain by name, by file, or from a user's own module."""
 
 import importlib
+import logging
 import os
 import re
 import sys
@@ -10,10 +11,12 @@ from pathlib import Path
 
 from skyagents.captains.doctrines import DOCTRINES, Doctrine
 from skyagents.captains.human import HumanCaptain
-from skyenv import Captain, RandomCaptain, SkyenvError
+from skyagents.captains.manifest import Manifest
+from skyenv import Captain, RandomCaptain, SkyenvError, load_scenario
 from skyenv.captain import check_captain
 from skyenv.errors import suggest
 from skyenv.sheets.fields import find_name
+from skyenv.sheets.loading import ScenarioLike
 
 CaptainLike = str | os.PathLike[str] | Captain
 
@@ -22,6 +25,7 @@ CAPTAINS = ("random", *DOCTRINES)
 
 CAPTAIN_FILE = "captain.onnx"
 
+_log = logging.getLogger(__name__)
 _BY_NAME: dict[str, Callable[[], Captain]] = {
     "random": RandomCaptain,
     **{name: partial(Doctrine, name) for name in DOCTRINES},
@@ -30,12 +34,23 @@ _BY_NAME: dict[str, Callable[[], Captain]] = {
 _FACTORY = re.compile(r"(?P<module>[^\W\d][\w.]*):(?P<factory>\w+)")
 
 
-def load(captain: CaptainLike) -> Captain:
+def load(captain: CaptainLike, scenario: ScenarioLike | None = None) -> Captain:
     """A captain by its name, its `.onnx` file or training folder, or as "module:factory".
 
     Only the last form runs code: it imports the module and calls `factory()`. A captain passes
-    through.
+    through. Given the `scenario` to be fought, it logs a warning if a trained captain learned
+    another.
     """
+    found = _find(captain)
+    manifest = getattr(found, "manifest", None)
+    if scenario is not None and isinstance(manifest, Manifest):
+        who = captain if isinstance(captain, str | os.PathLike) else "this captain"
+        if strange := manifest.unfamiliar(load_scenario(scenario)):
+            _log.warning("Note: %s was trained with other %s, and may play badly.", who, strange)
+    return found
+
+
+def _find(captain: CaptainLike) -> Captain:
     if not isinstance(captain, str | os.PathLike):
         return check_captain(captain)
     if isinstance(captain, str):
@@ -51,9 +66,9 @@ def load(captain: CaptainLike) -> Captain:
     return NetworkCaptain.read(path / CAPTAIN_FILE if os.path.isdir(path) else path)  # noqa: PTH112
 
 
-def load_unattended(captain: CaptainLike) -> Captain:
+def load_unattended(captain: CaptainLike, scenario: ScenarioLike) -> Captain:
     """`load`, for work that plays many battles at once."""
-    loaded = load(captain)
+    loaded = load(captain, scenario)
     if isinstance(loaded, HumanCaptain):
         raise SkyenvError("a human fights one battle at a time; use `skyenv battle`")
     return loaded

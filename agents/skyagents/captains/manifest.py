@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from skyenv import FEATURES, Action, SkyenvError
+from skyenv import FEATURES, Action, Scenario, SkyenvError
 from skyenv.sheets.reading import check
 
 FORMAT = 1
@@ -29,6 +29,18 @@ class Manifest(BaseModel):
     recipe: dict[str, Any]
     steps: int
     test_vectors: list[Vector] = []
+
+    def unfamiliar(self, scenario: Scenario) -> str:
+        """The keys in which a scenario differs from the one learned, names apart; or ""."""
+        given = scenario.model_dump(mode="json")
+        differing = (key for key in given if _unnamed(given, key) != _unnamed(self.scenario, key))
+        return ", ".join(differing)
+
+
+def _unnamed(scenario: dict[str, Any], key: str) -> Any:
+    if key == "sides":
+        return [side | {"name": None} for side in scenario.get(key, ())]
+    return None if key == "name" else scenario.get(key)
 
 
 def read_manifest(metadata: dict[str, str], source: object) -> Manifest:

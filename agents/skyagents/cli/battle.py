@@ -32,7 +32,7 @@ def battle(
 
     fight = Battle(scenario, secrets.randbelow(SHORT_SEEDS) if seed is None else seed)
     with redirect_stdout(sys.stderr):
-        captains = [skyagents.load(first), skyagents.load(second)]
+        captains = [skyagents.load(name, fight.scenario) for name in (first, second)]
     watched = _humans(captains)
     say = show if not as_json else notice if watched else lambda text: None
     say(f"{first} commands {fight.names[0]}, and {second} commands {fight.names[1]}.")

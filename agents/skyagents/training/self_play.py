@@ -46,10 +46,11 @@ def train(
 ) -> Trained:
     """Train a captain into a new folder. Ctrl-C stops early and keeps what has been learned."""
     scenario = load_scenario(recipe.scenario)
-    judges = {name: load_unattended(name) for name in recipe.judges}
+    judges = {name: load_unattended(name, scenario) for name in recipe.judges}
     # Random play holds the network's place until there is one.
     rivals = {
-        name: load_unattended("random" if name == SELF else name) for name in recipe.opponents
+        name: load_unattended("random" if name == SELF else name, scenario)
+        for name in recipe.opponents
     }
     folder = claim_folder(out, scenario.name)
     write_whole(folder / "recipe.json", recipe.model_dump_json(indent=2).encode())
