@@ -4,9 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import skyagents
+from skyagents.training.muon import orthogonalised
 from skyagents.training.opponents import Opponents
 from skyagents.training.recipe import load_recipe
 from skyagents.training.run_folder import claim_folder
@@ -136,3 +138,12 @@ def test_a_mistake_in_a_recipe_is_named(tmp_path, text, words):
 @pytest.mark.parametrize("path", sorted(CONFIGS.glob("recipes/*.toml")), ids=lambda path: path.name)
 def test_the_recipes_in_configs_load(path):
     assert load_scenario(load_recipe(path).scenario).sides
+
+
+@pytest.mark.parametrize("shape", [(16, 40), (40, 16)])
+def test_muon_evens_out_the_singular_values_and_keeps_the_directions(shape):
+    matrix = torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    left, _, right = torch.linalg.svd(matrix, full_matrices=False)
+    values = left.T @ orthogonalised(matrix) @ right.T
+    assert ((values.diag() > 0.6) & (values.diag() < 1.25)).all()
+    assert torch.allclose(values, values.diag().diag(), atol=1e-4)

@@ -16,11 +16,13 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
+from skyagents.training.muon import Muon
 from skyenv import FEATURES
 from skyenv.captain import Observations
 from skyenv.terms import ACTION_COUNT
 
 MASKED_LOGIT = -1e9
+BARRIER = 0.1
 LEAST_SPREAD = 0.2  # so that a rare flag is not blown up into a huge input
 
 Layer = tuple[NDArray[np.float32], NDArray[np.float32]]
@@ -59,14 +61,20 @@ class Orders(MaskableCategoricalDistribution):
         return self
 
     def apply_masking(self, masks: Any) -> None:
-        masked = torch.as_tensor(masks).reshape(self._logits.shape) == 0
-        self.log_probabilities = self._logits.masked_fill(masked, MASKED_LOGIT).log_softmax(dim=1)
+        self._legal = torch.as_tensor(masks).reshape(self._logits.shape) != 0
+        self.log_probabilities = self._logits.where(self._legal, MASKED_LOGIT).log_softmax(dim=1)
 
     def log_prob(self, actions: Tensor) -> Tensor:
         return self.log_probabilities.gather(1, actions[:, None])[:, 0]
 
     def entropy(self) -> Tensor:
-        return -(self.log_probabilities.exp() * self.log_probabilities).sum(dim=1)
+        """With a log barrier, since entropy alone cannot revive an order that has died out.
+
+        `ESCAPE` loses a hunter the battle, and a quarry would otherwise unlearn it too.
+        """
+        evenly = self._legal / self._legal.sum(dim=1, keepdim=True)
+        weights = BARRIER * evenly - self.log_probabilities.exp()
+        return (weights * self.log_probabilities).sum(dim=1)
 
     def sample(self) -> Tensor:
         running = self.log_probabilities.exp().cumsum(dim=1)
@@ -89,6 +97,9 @@ class CaptainPolicy(MaskableActorCriticPolicy):
         }
         super().__init__(*args, **kwargs)
         self.action_dist = Orders(ACTION_COUNT)
+        hidden = [each for each in self.features_extractor.parameters() if each.ndim == 2]
+        rest = [each for each in self.parameters() if each not in set(hidden)]
+        self.optimizer = Muon(hidden, rest, self.optimizer.defaults["lr"])
 
     def plain_layers(self) -> list[Layer]:
         """Weights and biases from the whole observation to the logits, scaling included."""

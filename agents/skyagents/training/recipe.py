@@ -83,6 +83,8 @@ class Recipe(Sheet):
     """Games against each judge at the end; a tenth as many at each checkpoint."""
     checkpoints: Annotated[int, Within(1, 1000)]
     """How many times to save and score the captain."""
+    threads: Annotated[int, Within(1, 256)]
+    """For torch. More pay only with a wide network and idle cores."""
     ppo: Learning
     """The learner's settings."""
 

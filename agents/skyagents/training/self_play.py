@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
+import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
@@ -79,6 +80,7 @@ def train(
 
 
 def _learner(recipe: Recipe, env: BattleVecEnv, sample: Observations, seed: int) -> MaskablePPO:
+    torch.set_num_threads(recipe.threads)
     ppo = recipe.ppo
     return MaskablePPO(
         CaptainPolicy,
