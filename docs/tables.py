@@ -16,6 +16,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from skyagents.training.recipe import Learning, Recipe, load_recipe
 from skyenv import FEATURES, SCENARIOS, Action, Rules, Scenario, Stage, load_scenario
 from skyenv.sheets import limits
 from skyenv.sheets.classes import Hull, Mount, WeaponKind
@@ -95,13 +96,20 @@ def _settings(sheet: BaseModel, but: set[str]) -> Iterator[str]:
         yield f"{key} = {_toml(value)}"
 
 
-def keys(sheet: type[BaseModel]) -> Rows:
+def keys(sheet: type[BaseModel], defaults: BaseModel | None = None) -> Rows:
     yield "key", "value", "default", "meaning"
     schemas = sheet.model_json_schema()["properties"]
     for name, field in sheet.model_fields.items():
-        if field.is_required():
+        if defaults is not None and not isinstance(getattr(defaults, name), BaseModel):
+            default = f"`{_toml(getattr(defaults, name))}`"
+        elif field.is_required() and defaults is None:
             default = "required"
-        elif field.default_factory or isinstance(field.default, BaseModel | None) or name == "name":
+        elif (
+            defaults
+            or field.default_factory
+            or isinstance(field.default, BaseModel | None)
+            or name == "name"
+        ):
             default = ""
         else:
             default = f"`{_toml(field.default)}`"
@@ -122,7 +130,9 @@ def _values(schema: dict[str, Any]) -> str:
         case {"items": item}:
             return f"list, each {'one of ' * (_values(item)[0] == '`')}{_values(item)}"
         case {"minimum": least, "maximum": most}:
-            return f"{least}" if least == most else f"{least} to {most}"
+            return f"{least}" if least == most else f"{least:,} to {most:,}"
+        case {"exclusiveMinimum": least, "maximum": most}:
+            return f"above {least}, up to {most}"
     return {"boolean": "true or false", "string": "text"}.get(schema.get("type", ""), "a table")
 
 
@@ -158,6 +168,8 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "objective": partial(keys, Objective),
     "weapon": partial(keys, WeaponKind),
     "hull": partial(keys, Hull),
+    "recipe": partial(keys, Recipe, load_recipe()),
+    "ppo": partial(keys, Learning, load_recipe().ppo),
     "limits": largest_inputs,
 }
 

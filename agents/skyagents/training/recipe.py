@@ -30,7 +30,7 @@ class Learning(Sheet):
     epochs: Annotated[int, Within(1, 100)]
     """Passes over them."""
     learning_rate: Annotated[float, Field(gt=0, le=1)]
-    """At the start; it falls in a straight line to 0."""
+    """At the start; it falls in a straight line to near 0."""
     entropy: Fraction
     """The reward for keeping choices open, at the start."""
     final_entropy: Fraction
