@@ -7,13 +7,14 @@ import timing
 
 FIRST_STEP = "import skyenv; env = skyenv.env(); env.reset(); env.last(); env.step(1)"
 PEAK_MEGABYTES = """
-import resource, numpy, skyenv
+import pathlib, re, numpy, skyenv
 batch = skyenv.BattleBatch("blockade", 100_000, seed=0)
 observations, masks = batch.reset()
 for _ in range(200):
     actions = skyenv.random_orders(masks, numpy.random.random((batch.size, 2)))
     observations, masks, rewards, done = batch.step(actions)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6)
+# getrusage would count what the parent process held.
+print(int(re.search("VmHWM:(.*)kB", pathlib.Path("/proc/self/status").read_text())[1]) * 1024 / 1e6)
 """
 
 

@@ -60,7 +60,7 @@ class BattleBatch:
         self._slots = blank(many.Slot, self._size)
         self._slots["next_seed"] = spread_seed(inputs.check_seed(seed), self._size)
         self._table = blank(Table)
-        self._final_observations = np.zeros((self._size, 2, FEATURE_COUNT), np.float32)
+        self._final_observations: dict[int, Observations] = {}
         self._begun = False
 
     @property
@@ -131,7 +131,7 @@ class BattleBatch:
 
     def state(self) -> NDArray[np.float32]:
         """The referee's view, [size, 2 * features]: both sides' observations end to end."""
-        return np.concatenate([self.observe(0)[0], self.observe(1)[0]], axis=1)
+        return self._observe_both(self._choose(None)).reshape(self._size, -1)
 
     def views(self, sides: ArrayLike, *, slots: ArrayLike | None = None) -> Records:
         """Each battle's record, less what is hidden from that side."""
@@ -171,11 +171,12 @@ class BattleBatch:
     @property
     def final_observations(self) -> Observations:
         """[size, 2, features] The last observations where a battle has just ended; else zeros."""
-        final, ended = np.zeros(self._final_observations.shape, np.float32), self._ended
-        if self._autoreset:
-            final[ended] = self._final_observations[ended]
-        else:
-            many.keep_observations(self._battles, ended.nonzero()[0], final)
+        final = np.zeros((self._size, 2, FEATURE_COUNT), np.float32)
+        ended = self._ended.nonzero()[0]
+        if not self._autoreset:
+            final[ended] = self._observe_both(ended)
+        elif len(ended):
+            final[ended] = [self._final_observations[slot] for slot in ended.tolist()]
         return final
 
     @property
@@ -229,9 +230,20 @@ class BattleBatch:
             observations, masks, rewards, done,
         )  # fmt: skip
         if self._autoreset and len(ended := done.nonzero()[0]):
-            many.keep_observations(self._battles, chosen[ended], self._final_observations)
+            self._keep_final_observations(chosen[ended])
             self._restart(chosen, ended, observations, masks)
         return rewards, done
+
+    def _keep_final_observations(self, ended: NDArray[np.int64]) -> None:
+        """Few slots end in a step, so a row for every slot would be mostly waste."""
+        endings, last = self._slots["ending"], self._final_observations
+        self._final_observations = {slot: seen for slot, seen in last.items() if endings[slot]}
+        self._final_observations.update(zip(ended.tolist(), self._observe_both(ended), strict=True))
+
+    def _observe_both(self, chosen: NDArray[np.int64]) -> Observations:
+        observations = np.empty((len(chosen), 2, FEATURE_COUNT), np.float32)
+        many.look(self._battles, chosen, observations)
+        return observations
 
     def _asked(self, chosen: NDArray[np.int64], sides: NDArray[np.int64]) -> Flags:
         asked = np.empty(len(chosen), np.bool_)

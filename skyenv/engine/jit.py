@@ -49,8 +49,8 @@ def _cache_folder(package: Path) -> str:
 
     Numba watches only a kernel's own file, and would keep the old code of an edited rule.
     """
-    sources = [_GAME / "terms.py"]
-    for folder in sorted({_GAME / "sheets", _GAME / "engine", package}):
+    sources = [_GAME / "terms.py", _GAME / "sheets/limits.py", _GAME / "sheets/rules.py"]
+    for folder in sorted({_GAME / "engine", package}):
         sources += sorted(folder.glob("*.py"))
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
     for source in sources:

@@ -125,9 +125,9 @@ def _show(battle: BattleState, observations: NDArray[np.float32], masks: NDArray
 
 
 @kernel
-def keep_observations(battles: Records, chosen: Integers, by_slot: NDArray[np.float32]) -> None:
-    for index in chosen:
-        observe_both(battles[index], by_slot[index])
+def look(battles: Records, chosen: Integers, observations: NDArray[np.float32]) -> None:
+    for row in range(len(chosen)):
+        observe_both(battles[chosen[row]], observations[row])
 
 
 @kernel

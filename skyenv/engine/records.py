@@ -15,6 +15,11 @@ Row = list[_Item]
 """A fixed-length array inside a record. Declare it as `Annotated[Row[int], 4]`."""
 
 
+Small = Annotated[int, np.int16]
+"""A number that the limits keep, with all its sums and products, within 16 bits."""
+Flag = Annotated[bool, np.int16]
+
+
 def fields_of(record: type) -> dict[str, Any]:
     hints = get_type_hints(record, include_extras=True)
     return {name: hints[name] for name in record.__annotations__}
@@ -24,17 +29,22 @@ def fields_of(record: type) -> dict[str, Any]:
 def dtype_of(record: type) -> np.dtype[Any]:
     """The record type of an annotated class.
 
-    Whole numbers, flags and enumerations are all int64, so that plain Python and compiled code
-    do the same arithmetic.
+    Whole numbers, flags and enumerations are int64 unless marked, so that plain Python and
+    compiled code do the same arithmetic.
     """
     fields = fields_of(record)
     if shadowed := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"{record.__name__}: np.record has attributes named {shadowed}")
     layout = [(name, _field_dtype(hint)) for name, hint in fields.items()]
-    return np.dtype((np.record, np.dtype(layout, align=True)))
+    aligned = np.dtype(layout, align=True)
+    if aligned.itemsize != np.dtype(layout).itemsize:  # like records must have like bytes
+        raise TypeError(f"{record.__name__}: its fields leave padding, which copies do not keep")
+    return np.dtype((np.record, aligned))
 
 
 def _field_dtype(hint: Any) -> Any:
+    if hint in (Small, Flag):
+        return np.int16
     if get_origin(hint) is Annotated:
         hint, length, *_ = get_args(hint)
         if get_origin(hint) is list:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from skyenv.engine.records import Row
+from skyenv.engine.records import Flag, Row, Small
 from skyenv.sheets import limits
 from skyenv.sheets.rules import Rules
 from skyenv.terms import TALLY_COUNT, Action, Ending, Role, Stage
@@ -45,21 +45,23 @@ class Fire(IntEnum):
 
 
 class WeaponState:
-    arc: int
+    """Kept small, since the weapons would otherwise be most of a battle's memory."""
+
     dice: int
-    min_range: int
-    max_range: int
-    reloading: int  # rounds until it is ready
-    lost: bool
-    concealed: bool
-    crew: int
-    hands: int  # at it now; a weapon that cannot be fully manned has none
-    aim: Action  # sealed until it fires; WAIT when it will not
-    rate: int
-    incendiary: bool
     damage: int
-    fired: bool  # in this volley
-    burst: bool  # in this volley
+    aim: Action  # sealed until it fires; WAIT when it will not
+    arc: Small
+    min_range: Small
+    max_range: Small
+    rate: Small
+    crew: Small
+    hands: Small  # at it now; a weapon that cannot be fully manned has none
+    reloading: Small  # rounds until it is ready
+    incendiary: Flag
+    lost: Flag
+    concealed: Flag
+    fired: Flag  # in this volley
+    burst: Flag  # in this volley
 
 
 class Sections:

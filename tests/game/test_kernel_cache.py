@@ -56,7 +56,7 @@ def test_kernels_run_where_no_cache_can_be_written(run, tmp_path):
 def test_the_folder_changes_with_all_that_a_kernel_is_compiled_from(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(jit, "_GAME", tmp_path)
-    names = "terms.py", "sheets/rules.py", "engine/dice.py", "doctrines/helm.py"
+    names = "terms.py", "sheets/limits.py", "sheets/rules.py", "engine/dice.py", "doctrines/helm.py"
     sources = [tmp_path / name for name in names]
     for source in sources:
         source.parent.mkdir(exist_ok=True)
