@@ -19,6 +19,7 @@ from skyenv.envs.aec import BattleAECEnv
 from skyenv.envs.parallel import BattleParallelEnv
 from skyenv.errors import IllegalOrderError, OutOfDiceError, SheetError, SkyenvError
 from skyenv.events import Event
+from skyenv.sheets.deck import Deck
 from skyenv.sheets.loading import SCENARIOS, load_scenario
 from skyenv.sheets.rules import Rules
 from skyenv.sheets.scenario import Scenario
@@ -45,6 +46,7 @@ __all__ = [
     "Battle",
     "BattleBatch",
     "Captain",
+    "Deck",
     "Ending",
     "Event",
     "Feature",

@@ -10,7 +10,7 @@ from skyenv import inputs
 from skyenv.captain import Actions, Captain, Masks, Observations, consult, request
 from skyenv.engine import many
 from skyenv.engine.features import FEATURE_COUNT
-from skyenv.engine.opening import opening
+from skyenv.engine.opening import openings
 from skyenv.engine.records import Records, blank, canonical, read_only, words
 from skyenv.engine.seeds import Seeds, spread_seed
 from skyenv.engine.state import NOBODY, BattleState
@@ -54,10 +54,11 @@ class BattleBatch:
         self._size = inputs.whole_number(size, "size", 1, MAX_SIZE)
         self.strict = strict
         self._autoreset = autoreset
-        self._openings = opening(load_scenario(scenario)).copy()
+        self._openings, self._bounds = openings(load_scenario(scenario))
         self._all = np.arange(self._size)
         self._battles = blank(BattleState, self._size)
         self._slots = blank(many.Slot, self._size)
+        self._slots["last_opening"] = len(self._openings) - 1
         self._slots["next_seed"] = spread_seed(inputs.check_seed(seed), self._size)
         self._table = blank(Table)
         self._final_observations: dict[int, Observations] = {}
@@ -123,11 +124,17 @@ class BattleBatch:
     def set_scenario(self, scenario: ScenarioLike, *, slots: ArrayLike | None = None) -> None:
         """Choose the scenario of each slot's next battles. Those under way go on."""
         chosen = self._all if slots is None else inputs.check_slots(slots, self._size)
-        openings = np.concatenate([words(self._openings), words(opening(load_scenario(scenario)))])
-        self._slots["opening"][chosen] = len(openings) - 1
+        added = openings(load_scenario(scenario))
+        records = np.concatenate([words(self._openings), words(added.records)])
+        first, last = self._slots["first_opening"], self._slots["last_opening"]
+        first[chosen], last[chosen] = len(self._openings), len(records) - 1
         # Keep only those still in use, so that a long curriculum takes no more memory.
-        in_use, self._slots["opening"] = np.unique(self._slots["opening"], return_inverse=True)
-        self._openings = canonical(openings[in_use].reshape(-1), BattleState)
+        begun, ended = (np.bincount(ends, minlength=len(records) + 1) for ends in (first, last + 1))
+        in_use = np.cumsum(begun - ended)[:-1] > 0
+        places = np.cumsum(in_use) - 1
+        first[:], last[:] = places[first], places[last]
+        self._openings = canonical(records[in_use].reshape(-1), BattleState)
+        self._bounds = np.concatenate([self._bounds, added.bounds])[in_use]
 
     def state(self) -> NDArray[np.float32]:
         """The referee's view, [size, 2 * features]: both sides' observations end to end."""
@@ -265,8 +272,8 @@ class BattleBatch:
         self, chosen: NDArray[np.int64], rows: NDArray[np.int64], *shown: NDArray[Any]
     ) -> None:
         many.restart(
-            self._battles, words(self._battles), words(self._openings), self._slots, self._table,
-            chosen, rows, *shown,
+            self._battles, words(self._battles), words(self._openings), self._bounds,
+            self._slots, self._table, chosen, rows, *shown,
         )  # fmt: skip
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """One battle, an order at a time."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Self, SupportsIndex, cast
 
 import numpy as np
@@ -10,32 +11,39 @@ from skyenv import inputs, saves
 from skyenv.captain import Captain, Masks, Observations, consult, request
 from skyenv.engine import orders, single
 from skyenv.engine.features import FEATURE_COUNT
-from skyenv.engine.opening import opening
-from skyenv.engine.records import blank, canonical, read_only, words
+from skyenv.engine.opening import variant_for
+from skyenv.engine.records import Records, blank, canonical, read_only, words
 from skyenv.engine.state import NOBODY, BattleState
-from skyenv.engine.table import TAPE_WINDOW, Table
+from skyenv.engine.table import Table
 from skyenv.engine.view import views
 from skyenv.errors import OutOfDiceError, SheetError, SkyenvError
 from skyenv.events import Event, EventLog
 from skyenv.render.status import status
 from skyenv.render.words import question, tell
 from skyenv.sheets.loading import ScenarioLike, load_scenario
+from skyenv.sheets.scenario import Scenario
 from skyenv.sheets.shipyard import Ship
+from skyenv.tape import Tape, checked_totals
 from skyenv.terms import ACTION_COUNT, Action, Ending, Stage, Tally
 
-_ASKED: dict[int, tuple[int, ...]] = {1: (0,), 2: (1,), 3: (0, 1), single.OVER: ()}
+_ASKED: dict[int, tuple[int, ...]] = {1: (0,), 2: (1,), 3: (0, 1)}
+_ASKED |= {single.OVER: (), single.UNRESOLVED: ()}
 
 
 class Battle:
     """A battle between side 0 and side 1, resolved whenever both have sealed their orders.
 
     Args:
-        scenario: A built-in name, a path or a `Scenario`.
-        seed: Fixes the dice, and the random numbers that captains are given.
+        scenario: A built-in name, a path or a `Scenario`. `battle.scenario` is what was drawn
+            from any choices.
+        seed: Fixes that draw, the dice, and the random numbers that captains are given.
         dice: Totals to use, one for each roll, instead of seeded dice. When they run out,
             `OutOfDiceError` names the roll that is needed and the battle stays as it was.
+        wait: When `dice` run out, take the order and wait for `add_dice` instead of raising.
         events: Whether to keep the events.
     """
+
+    scenario: Scenario
 
     def __init__(
         self,
@@ -43,23 +51,26 @@ class Battle:
         seed: int | None = None,
         *,
         dice: Iterable[int] | None = None,
+        wait: bool = False,
         events: bool = True,
     ) -> None:
-        self.scenario = load_scenario(scenario)
-        self._opening = opening(self.scenario)
-        self._battles = self._opening.copy()
+        self.source = load_scenario(scenario)
+        self._opening: Records | None = None
+        self._battles = blank(BattleState)
+        self._waits = bool(wait)
         self._tables = blank(Table)
         self._tables["logging"] = bool(events)
-        self._begin(seed, None if dice is None else _checked_dice(dice))
+        self._begin(seed, None if dice is None else Tape(checked_totals(dice)))
 
     def restart(self, seed: int | None = None) -> None:
         """Begin another battle of the same scenario, with seeded dice."""
         self._begin(seed, None)
 
-    def _begin(self, seed: int | None, tape: list[int] | None) -> None:
+    def _begin(self, seed: int | None, tape: Tape | None) -> None:
         self.seed = inputs.check_seed(seed)
+        if self._opening is None or self.scenario is not self.source:
+            self.scenario, self._opening = variant_for(self.source, self.seed)
         self._tape = tape
-        self._tape_used = 0
         self._history: list[tuple[int, int]] = []
         self._log = EventLog(self.scenario)
         self._status = single.UNRESOLVED
@@ -71,7 +82,7 @@ class Battle:
 
     @property
     def asked(self) -> tuple[int, ...]:
-        """The sides that have a decision to make; none once the battle is over."""
+        """The sides that have a decision to make; none when it is over, or waits for dice."""
         return _ASKED[self._status]
 
     def stage(self, side: int) -> Stage:
@@ -126,16 +137,27 @@ class Battle:
         """Add to the tape of a battle that was begun with `dice`."""
         if self._tape is None:
             raise SkyenvError("this battle has seeded dice; begin one with dice=[...]")
-        self._tape += _checked_dice(totals)
+        tape = replace(self._tape, totals=self._tape.totals + checked_totals(totals))
+        if tape.wanted is None:
+            self._tape = tape
+        else:
+            self._status = self._play_on_tape(tape, 0, single.NO_ORDER)
+
+    @property
+    def wanted(self) -> Event | None:
+        """The roll that a battle with `wait` is waiting for: its dice, faces and target."""
+        return None if self._tape is None else self._tape.wanted
 
     def drop_dice(self) -> None:
         """Take the unused totals off the tape, so that a mistyped one can be given again."""
-        del (self._tape or [])[self._tape_used :]
+        if self._tape is not None and self._tape.wanted is None:
+            self._tape = replace(self._tape, totals=self._tape.totals[: self._tape.used])
 
     @property
     def dice_left(self) -> list[int]:
         """The totals on the tape that have not been used."""
-        return (self._tape or [])[self._tape_used :]
+        tape = self._tape
+        return [] if tape is None or tape.wanted else list(tape.totals[tape.used :])
 
     # What one side sees
 
@@ -154,7 +176,8 @@ class Battle:
         if not self._tables["logging"][0]:
             raise SkyenvError("this battle keeps no events; begin one with events=True")
         self._log.drain(self._tables[0])
-        return self._log.seen_by(None if side is None else inputs.check_side(side))
+        viewer = None if side is None else inputs.check_side(side)
+        return self._log.seen_by(viewer, [] if self._tape is None else self._tape.so_far)
 
     def status(self, side: int | None = None) -> str:
         """Both ships as they stand, for the referee or as one side sees them."""
@@ -226,7 +249,6 @@ class Battle:
         twin.__dict__ = self.__dict__ | {
             "_battles": self._battles.copy(),
             "_tables": self._tables.copy(),
-            "_tape": None if self._tape is None else self._tape.copy(),
             "_history": self._history.copy(),
             "_log": self._log.copy(),
         }
@@ -241,21 +263,30 @@ class Battle:
 
     def to_json(self) -> str:
         """The referee's save: the scenario, the seed or dice, and every order given."""
+        return self.saved().model_dump_json()
+
+    def saved(self) -> saves.SavedBattle:
+        """What `to_json` writes."""
         return saves.SavedBattle(
             kind="skyenv battle",
             format=saves.FORMAT,
             scenario=self.scenario,
             seed=self.seed,
-            dice=None if self._tape is None else tuple(self._tape),
+            dice=None if self._tape is None else self._tape.totals,
+            wait=self._waits,
             orders=tuple(self.history),
-        ).model_dump_json()
+        )
 
     @classmethod
     def from_json(cls, text: str, source: object = "saved battle") -> Self:
         """The battle that `to_json` saved. `source` names it in errors."""
-        saved = saves.read_saved(text, source)
+        return cls.replay(saves.read_saved(text, source), source)
+
+    @classmethod
+    def replay(cls, saved: saves.SavedBattle, source: object = "saved battle") -> Self:
+        """The battle that `saved` gave."""
         try:
-            battle = cls(saved.scenario, saved.seed, dice=saved.dice)
+            battle = cls(saved.scenario, saved.seed, dice=saved.dice, wait=saved.wait)
             for side, action in saved.orders:
                 battle.order(side, action)
         except SkyenvError as error:
@@ -272,7 +303,7 @@ class Battle:
         return self.order(0, first, strict=False), second_replaced
 
     def _refusal(self, side: int, action: int) -> SkyenvError:
-        where = "the battle is over: " if self.over else ""
+        where = "the battle is over: " if self.over else "a roll is wanted: " if self.wanted else ""
         return inputs.masked(action, side, self.observe(side)[1], where)
 
     def _play(self, side: int, action: int) -> bool:
@@ -284,7 +315,7 @@ class Battle:
                 self._log.drain(self._tables[0])
                 status = single.play(self._battles, self._tables, side, single.NO_ORDER)
         else:
-            status = self._play_on_tape(self._tape, side, action)
+            status = self._play_on_tape(replace(self._tape), side, action)
         if status == single.REFUSED:
             return False
         self._status = status
@@ -292,38 +323,25 @@ class Battle:
             self._history.append((side, action))
         return True
 
-    def _play_on_tape(self, tape: list[int], side: int, action: int) -> int:
-        """Resolve on copies, a step at a time, and keep them only if the tape lasts."""
-        table = self._tables[0]
-        self._log.drain(table)
-        battles, log, used = self._battles.copy(), self._log.copy(), self._tape_used
-        status = single.UNRESOLVED
-        while status == single.UNRESOLVED:
-            window = tape[used : used + TAPE_WINDOW]
-            table.tape[: len(window)] = window
-            table.tape_length, table.tape_used, table.halted = len(window), 0, False
+    def _play_on_tape(self, tape: Tape, side: int, action: int) -> int:
+        """Play on copies, and keep them only if the tape serves."""
+        battles, log = self._battles.copy(), self._log.copy()
+        if action != single.NO_ORDER:
             status = single.play(battles, self._tables, side, action)
-            used, action = used + int(table.tape_used), single.NO_ORDER
-            log.drain(table)
-            if table.halted:
-                raise self._short_of_dice(log.read(table.wanted.item()), tape, used)
+            if status == single.REFUSED:
+                return status
+        status = tape.resolve(battles, self._tables, log)
+        if (roll := tape.wanted) is not None:
+            needed, at = question(roll, self.names).strip(), tape.wanted_at
+            if at < len(tape.totals):
+                total = tape.totals[at]
+                raise SkyenvError(f"dice[{at}] is {total}, which cannot be rolled for: {needed}")
+            if not self._waits:
+                message = f"the dice have run out. Next: {needed}"
+                raise OutOfDiceError(message, roll.dice, roll.faces)
         words(self._battles)[:] = words(battles)
-        self._log, self._tape_used = log, used
+        self._log, self._tape = log, tape
         return status
-
-    def _short_of_dice(self, wanted: Event, tape: list[int], used: int) -> SkyenvError:
-        needed = question(wanted, self.names).strip()
-        if used == len(tape):
-            return OutOfDiceError(
-                f"the dice have run out. Next: {needed}", wanted.dice, wanted.faces
-            )
-        return SkyenvError(f"dice[{used}] is {tape[used]}, which cannot be rolled for: {needed}")
 
 
 _ACTIONS = tuple(Action)
-
-
-def _checked_dice(totals: Iterable[int]) -> list[int]:
-    if not np.iterable(totals):
-        raise SkyenvError(f"dice must be a list of totals, not {totals!r:.80}")
-    return [inputs.whole_number(total, "a total of dice", 1, saves.MAX_TOTAL) for total in totals]

@@ -25,8 +25,13 @@ class OutOfDiceError(SkyenvError):
         self.faces = faces
 
 
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice of which `word` is a near miss, if there is one."""
+    return next(iter(difflib.get_close_matches(word.lower()[:100], list(choices), n=1)), None)
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The end of an error message: the nearest choice, or else all of them."""
     choices = list(choices)
-    nearest = difflib.get_close_matches(word.lower()[:100], choices, n=1)
-    return f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(choices)}"
+    meant = nearest(word, choices)
+    return f"did you mean {meant!r}?" if meant else f"choose from {', '.join(choices)}"

@@ -51,11 +51,20 @@ class EventLog:
         self._scenario = scenario
         self._unread: list[Any] = []
         self._events: list[Event] = []
-        self._fired: set[tuple[int, int]] = set()
 
     @cached_property
     def ships(self) -> tuple[Ship, Ship]:
         return self._scenario.ship(0), self._scenario.ship(1)
+
+    @cached_property
+    def _shown(self) -> set[tuple[int, int | None]]:
+        """Each side and weapon that has fired."""
+        return {
+            (side, k)
+            for side, ship in enumerate(self.ships)
+            for k, entry in ship.weapon_conditions()
+            if entry.revealed
+        }
 
     def drain(self, table: Any) -> None:
         """Take the records off the table, to make room for more."""
@@ -63,15 +72,15 @@ class EventLog:
             self._unread.append(words(table.log[: table.logged]).copy())
             table.logged = 0
 
-    def seen_by(self, side: int | None) -> list[Event]:
+    def seen_by(self, side: int | None, under_way: list[Event]) -> list[Event]:
         """For a side, without what would show or count the enemy's concealed weapons."""
         self._events += [self.read(row) for rows in self._unread for row in rows.tolist()]
         self._unread.clear()
         if side is None:
-            return self._events.copy()
+            return self._events + under_way
         return [
             event
-            for event in self._events
+            for event in self._events + under_way
             if not (event.what is What.WEAPON_PICK if event.side == side else event.secret)
         ]
 
@@ -80,9 +89,9 @@ class EventLog:
         what, secret = What(what), False
         if what in _NAMES_A_WEAPON:
             if what is What.SHOT:
-                self._fired.add((side, subject))
+                self._shown.add((side, subject))
             weapon = self.ships[side].weapons[subject]
-            secret = weapon.concealed and (side, subject) not in self._fired
+            secret = weapon.concealed and (side, subject) not in self._shown
             subject = weapon.label
         elif what in _SUBJECTS:
             subject = _SUBJECTS[what](subject)
@@ -92,5 +101,5 @@ class EventLog:
     def copy(self) -> Self:
         twin = copy(self)
         twin._unread, twin._events = self._unread.copy(), self._events.copy()
-        twin._fired = self._fired.copy()
+        twin._shown = self._shown.copy()
         return twin

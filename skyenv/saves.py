@@ -8,13 +8,13 @@ from pydantic import Field, field_serializer
 from skyenv.errors import SheetError
 from skyenv.inputs import SEED_LIMIT
 from skyenv.sheets.fields import Named, Sheet, Within
-from skyenv.sheets.reading import check
+from skyenv.sheets.mistakes import check
 from skyenv.sheets.scenario import Scenario
+from skyenv.tape import MAX_TOTAL
 from skyenv.terms import Action
 
 FORMAT = 1
 MAX_LENGTH = 20_000_000
-MAX_TOTAL = 100_000
 
 
 class SavedBattle(Sheet):
@@ -23,7 +23,10 @@ class SavedBattle(Sheet):
     scenario: Scenario
     seed: Annotated[int, Field(ge=0, lt=SEED_LIMIT)]
     dice: tuple[Annotated[int, Within(0, MAX_TOTAL)], ...] | None
+    wait: bool = False
     orders: tuple[tuple[Annotated[int, Within(0, 1)], Named[Action]], ...]
+    captains: tuple[str, str] | None = None
+    """Who commanded each side, where the command line saved it."""
 
     @field_serializer("seed")
     def _seed_as_text(self, seed: int) -> str:

@@ -104,7 +104,7 @@ def _throw(
         total = dice
         if not table.halted:
             write_event(table.wanted, battle, ship, what, subject, dice, faces, skill, modifier, 0)
-            table.halted = True
+            table.halted, table.logged_before_halt = True, table.logged
     if table.logging:
         event = next_event(table)
         write_event(event, battle, ship, what, subject, dice, faces, skill, modifier, total)

@@ -91,10 +91,15 @@ def _maneuver_succeeds(battle: BattleState, table: Table, ship: ShipState, slot:
     dice = 3 + _pressing_dice(battle, ship, slot)
     if maneuver == Action.HEAVE_TO:
         dice += picks(ship, maneuver) - 1
-    bonus = battle.rules.unused_slot_bonus * max(0, handling(ship) - ship.orders.slots)
+    bonus = unused_slot_bonus(battle, ship, ship.orders.slots)
     return succeeded(
         check(battle, table, ship, What.MANEUVER, maneuver, dice, ship.seamanship, bonus)
     )
+
+
+@jit
+def unused_slot_bonus(battle: BattleState, ship: ShipState, slots: int) -> int:
+    return battle.rules.unused_slot_bonus * max(0, handling(ship) - slots)
 
 
 @jit

@@ -12,7 +12,7 @@ from skyenv.engine.orders import give_order, is_legal, passive_order
 from skyenv.engine.records import Records, Row
 from skyenv.engine.round import advance, seed_battle
 from skyenv.engine.state import BattleState, Step
-from skyenv.engine.streams import NEXT_BATTLE, branch, luck
+from skyenv.engine.streams import NEXT_BATTLE, branch, draw_variant, luck
 from skyenv.engine.table import Table
 from skyenv.terms import ACTION_COUNT, TALLY_COUNT, Ending
 
@@ -24,7 +24,8 @@ NO_FAULT = -1
 class Slot:
     """What a batch keeps about one place in it, across battles."""
 
-    opening: int  # the scenario of its next battle
+    first_opening: int  # its next battle is drawn from the openings that start here
+    last_opening: int
     next_seed: np.uint64
     paid: bool  # its battle is over and has given its rewards
     ending: Ending  # NONE unless the slot's last step ended a battle
@@ -95,6 +96,7 @@ def restart(
     battles: Records,
     battle_words: Integers,
     opening_words: Integers,
+    bounds: NDArray[np.float64],
     slots: Records,
     tables: Records,
     chosen: Integers,
@@ -106,7 +108,8 @@ def restart(
     for row in rows:
         index = chosen[row]
         battle, slot = battles[index], slots[index]
-        target, source = battle_words[index], opening_words[slot.opening]
+        variant = draw_variant(slot.next_seed, bounds[slot.first_opening : slot.last_opening + 1])
+        target, source = battle_words[index], opening_words[slot.first_opening + variant]
         for word in range(len(target)):
             target[word] = source[word]
         seed_battle(battle, slot.next_seed)

@@ -79,3 +79,33 @@ def read_only(records: Records) -> Records:
 def words(records: Records) -> NDArray[np.int64]:
     """The same memory as rows of integers. Numba copies these far faster than records."""
     return records.view(np.int64).reshape(len(records), -1)
+
+
+def draft(record: type[_Item]) -> _Item:
+    """A plain object to fill in and `pack`, which is many times faster than setting a record's."""
+    plain = record()
+    for name, inner in _inner_records(record):
+        setattr(plain, name, draft(inner))
+    return plain
+
+
+@functools.cache
+def _inner_records(record: type) -> list[tuple[str, type]]:
+    fields, layout = fields_of(record), dtype_of(record)
+    inner = [(name, hint) for name, hint in fields.items() if layout[name].names]
+    return [(name, hint) for name, hint in inner if hint.__module__ == record.__module__]
+
+
+def pack(plain: object, record: Any) -> None:
+    """Write the attributes that have been set into a blank record."""
+    for name, value in vars(plain).items():
+        if isinstance(value, int):
+            if value:
+                np.void.__setitem__(record, name, value)
+        elif not isinstance(value, list | tuple):
+            pack(value, record[name])
+        elif record.dtype[name].base.names:
+            for item, place in zip(value, record[name], strict=False):
+                pack(item, place)
+        else:
+            record[name] = value

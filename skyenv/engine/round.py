@@ -142,9 +142,12 @@ def _begin_next_step(battle: BattleState) -> None:
     if _TAKE_ORDERS >> battle.step & 1:
         forget_orders(first)
         forget_orders(second)
-    battle.step = _next_step(battle)
+    if battle.step == Step.SIGHTING:
+        battle.step, battle.round_number = battle.first_step, battle.first_round
+    else:
+        battle.step = _next_step(battle)
+        battle.round_number += battle.step == Step.STANCE
     battle.cursor = 0
-    battle.round_number += battle.step == Step.STANCE
     if _TAKE_ORDERS >> battle.step & 1:
         open_stage(battle, first)
         open_stage(battle, second)

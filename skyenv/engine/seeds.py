@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyenv.engine.jit import kernel
-from skyenv.engine.streams import NEXT_BATTLE, SEAT, SLOTS, branch
+from skyenv.engine.streams import NEXT_BATTLE, SEAT, SLOTS, branch, draw_variant
 
 Seeds = NDArray[np.uint64]
 
@@ -23,6 +23,19 @@ def next_seed(seed: int) -> int:
 def draw_seats(seeds: Seeds) -> NDArray[np.int64]:
     """A fair draw of side 0 or 1 for each battle."""
     return (_branches(seeds, np.full(len(seeds), SEAT)) % 2).astype(np.int64)
+
+
+def draw_variants(seeds: Seeds, bounds: NDArray[np.float64]) -> NDArray[np.int64]:
+    """The variant of a deck that each battle draws."""
+    variants = np.empty(len(seeds), np.int64)
+    _draw_variants(seeds, bounds, variants)
+    return variants
+
+
+@kernel
+def _draw_variants(seeds: Seeds, bounds: NDArray[np.float64], variants: NDArray[np.int64]) -> None:
+    for row in range(len(seeds)):
+        variants[row] = draw_variant(seeds[row], bounds)
 
 
 def _branches(seeds: Seeds, indices: NDArray[np.int64]) -> Seeds:

@@ -1,9 +1,12 @@
 """What follows from a ship's state, and what several rules do to its crew."""
 
 from skyenv.engine.jit import jit
-from skyenv.engine.state import BattleState, Sections, ShipState
+from skyenv.engine.state import BattleState, ShipState
 from skyenv.engine.table import Table, What, note
+from skyenv.sheets.rules import in_proportion
 from skyenv.terms import Action, Tally
+
+_in_proportion = jit(in_proportion)
 
 
 @jit
@@ -25,7 +28,7 @@ def hands(ship: ShipState) -> int:
 @jit
 def top_speed(ship: ShipState) -> int:
     """MA, for the sails that are left."""
-    return _in_proportion(ship.full_speed, ship.sails)
+    return _in_proportion(ship.full_speed, ship.sails.left, ship.sails.whole)
 
 
 @jit
@@ -34,20 +37,14 @@ def handling(ship: ShipState) -> int:
     if ship.sails.left == 0:
         return 0
     short_watch = hands(ship) < ship.watch
-    return max(1, _in_proportion(ship.full_handling, ship.rudders) - short_watch)
+    steered = _in_proportion(ship.full_handling, ship.rudders.left, ship.rudders.whole)
+    return max(1, steered - short_watch)
 
 
 @jit
 def pace(ship: ShipState) -> int:
     """Speed for the next movement."""
     return max(0, ship.speed + ship.dived - ship.climbed)
-
-
-@jit
-def _in_proportion(full: int, sections: Sections) -> int:
-    if sections.left == sections.whole:  # the usual case spares a division
-        return full
-    return (full * sections.left + sections.whole - 1) // sections.whole
 
 
 @jit

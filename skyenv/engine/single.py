@@ -25,7 +25,7 @@ def begin(battles: Records, tables: Records, seed: np.uint64, taped: bool) -> No
 
 @kernel
 def play(battles: Records, tables: Records, side: int, action: int) -> int:
-    """Give an order, if any, and resolve what follows: one step of it when on a tape."""
+    """Give an order, if any, and resolve what follows. On a tape: the order, or else one step."""
     battle, table = battles[0], tables[0]
     if action != NO_ORDER:
         if not is_legal(battle.ships[side], action):
@@ -33,7 +33,7 @@ def play(battles: Records, tables: Records, side: int, action: int) -> int:
         give_order(battle, battle.ships[side], action)
     if not table.taped:
         advance(battle, table)
-    elif can_resolve(battle):
+    elif action == NO_ORDER and can_resolve(battle):
         resolve_step(battle, table)
     return _status(battle)
 

@@ -170,6 +170,8 @@ class BattleState:
     wave: int
     bouts: int  # left in this wave of the melee
     lines_settling: bool  # grapnels that have yet to hold for a round
+    first_step: Step  # after the sighting
+    first_round: int
     seed: np.uint64
     rewards: Annotated[Row[float], len(Ending)]
     rules: Rules

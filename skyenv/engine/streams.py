@@ -1,6 +1,9 @@
 """Random streams: SplitMix64, and the independent streams that one seed gives."""
 
+from typing import Protocol
+
 import numpy as np
+from numpy.typing import NDArray
 
 from skyenv.engine.jit import jit
 from skyenv.engine.state import BattleState
@@ -12,7 +15,13 @@ _SECOND = np.uint64(0x94D049BB133111EB)
 _11, _27, _30, _31, _32 = (np.uint64(shift) for shift in (11, 27, 30, 31, 32))
 
 # The branches of a battle's seed. Side s draws from CAPTAINS + s.
-DICE, NEXT_BATTLE, SEAT, SLOTS, CAPTAINS = range(5)
+DICE, NEXT_BATTLE, SEAT, SLOTS, CAPTAINS, _, VARIANT = range(7)
+
+
+class Streamed(Protocol):
+    """A record with dice of its own."""
+
+    stream: np.uint64
 
 
 @jit
@@ -29,18 +38,29 @@ def branch(seed: np.uint64, index: int) -> np.uint64:
 
 
 @jit
-def draw(battle: BattleState) -> np.uint64:
-    battle.stream += _GAMMA
-    return mix(battle.stream)
+def draw(owner: Streamed) -> np.uint64:
+    owner.stream += _GAMMA
+    return mix(owner.stream)
 
 
 @jit
-def throw_die(battle: BattleState, faces: int) -> int:
-    return 1 + int(np.int64(((draw(battle) >> _32) * np.uint64(faces)) >> _32))
+def throw_die(owner: Streamed, faces: int) -> int:
+    return 1 + int(np.int64(((draw(owner) >> _32) * np.uint64(faces)) >> _32))
 
 
 @jit
 def luck(battle: BattleState, side: int) -> float:
     """A number in [0, 1) for that captain's next decision. It takes nothing from the dice."""
-    bits = branch(branch(battle.seed, CAPTAINS + side), battle.ships[side].decisions)
+    return fraction(branch(branch(battle.seed, CAPTAINS + side), battle.ships[side].decisions))
+
+
+@jit
+def draw_variant(seed: np.uint64, bounds: NDArray[np.float64]) -> int:
+    """The variant that a seed draws. Each bound is the chance of that one or an earlier."""
+    return int(np.searchsorted(bounds[:-1], fraction(branch(seed, VARIANT)), side="right"))
+
+
+@jit
+def fraction(bits: np.uint64) -> float:
+    """Random bits as a number in [0, 1)."""
     return float(np.int64(bits >> _11)) / 2.0**53

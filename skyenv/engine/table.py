@@ -99,6 +99,7 @@ class Table:
     tape_used: int
     halted: bool  # the tape has no fitting total for the roll in `wanted`
     logged: int
+    logged_before_halt: int
     tape: Annotated[Row[int], TAPE_WINDOW]
     wanted: EventRecord
     log: Annotated[Row[EventRecord], LOG_LENGTH]

@@ -69,11 +69,11 @@ class OneBattleEnv:
         last = self._battle
         if seed is None and last is not None:
             seed = next_seed(last.seed)
-        if last is not None and last.scenario is self.scenario:
+        if last is not None and last.source is self.scenario:
             last.restart(seed)
         else:
             self._battle = Battle(self.scenario, seed, events=self.render_mode is not None)
-            self.scenario = self._battle.scenario
+            self.scenario = self._battle.source
         self._lines_told = 0
         self._narrate()
 

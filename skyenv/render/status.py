@@ -17,6 +17,8 @@ def status(battle: BattleState, ships: tuple[Ship, Ship], viewer: int | None = N
 
 
 def _heading(battle: BattleState) -> str:
+    if battle.step == Step.SIGHTING:
+        return "Before the sighting"
     if engaged(battle):
         where = f"engaged by {battle.lines} line{'' if battle.lines == 1 else 's'}"
     else:

@@ -1,13 +1,14 @@
 """Kinds of weapon and classes of hull, printed or a designer's own."""
 
 import tomllib
+from collections.abc import Mapping
 from importlib.resources import files
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from skyenv.sheets import limits
-from skyenv.sheets.fields import Armor, Hands, Name, Named, Sheet, Strength, Within
+from skyenv.sheets.fields import Armor, Hands, Name, Named, Sheet, Strength, Within, find_name
 from skyenv.sheets.rules import Range
 from skyenv.terms import Arc
 
@@ -16,7 +17,7 @@ Ornithopters = Annotated[int, Within(0, limits.ORNITHOPTERS)]
 
 
 class WeaponKind(Sheet):
-    """A `[weapons.NAME]` table."""
+    """A `[weapon_kinds.NAME]` table."""
 
     space: Hexes
     """Hexes that it takes."""
@@ -28,7 +29,7 @@ class WeaponKind(Sheet):
     """Dice of damage."""
     crew: Annotated[int, Within(1, 100)]
     """Hands who man it."""
-    rate: Annotated[int, Within(1, 30)] = 1
+    rate: Annotated[int, Within(1, limits.RATE)] = 1
     """It fires once in this many rounds."""
     gunpowder: bool = False
     """Whether its crew needs Guns or Mechanician."""
@@ -46,7 +47,7 @@ class Mount(Sheet):
     """One weapon aboard a ship."""
 
     kind: Name
-    """A printed weapon, or one from the `weapons` table."""
+    """A printed weapon, or one from a `weapon_kinds` table."""
     arc: Named[Arc]
     """`bow`, `starboard`, `stern` or `port`."""
     concealed: bool = False
@@ -92,5 +93,22 @@ class Hull(Sheet):
 
 
 _PRINTED = tomllib.loads((files(__package__) / "classes.toml").read_text(encoding="utf-8"))
-WEAPONS = {name: WeaponKind(**table) for name, table in _PRINTED["weapons"].items()}
+WEAPONS = {name: WeaponKind(**table) for name, table in _PRINTED["weapon_kinds"].items()}
 HULLS = {name: Hull(**table) for name, table in _PRINTED["hulls"].items()}
+
+
+def _over(printed: Mapping[str, Sheet]) -> BeforeValidator:
+    """An entry with a printed name needs only the keys that it changes."""
+
+    def fill(name: str, entry: Any) -> Any:
+        known = find_name(str(name), printed)
+        return dict(printed[known]) | entry if known and isinstance(entry, dict) else entry
+
+    return BeforeValidator(
+        lambda own: {name: fill(name, own[name]) for name in own} if isinstance(own, dict) else own
+    )
+
+
+_OWN = Field(default_factory=dict, max_length=limits.DESIGNS)
+OwnWeapons = Annotated[dict[Name, WeaponKind], _OWN, _over(WEAPONS)]
+OwnHulls = Annotated[dict[Name, Hull], _OWN, _over(HULLS)]

@@ -1,5 +1,6 @@
 """The kinds of value that sheets hold, read as people type them."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -23,6 +24,7 @@ class Sheet(BaseModel):
     )
 
 
+@functools.lru_cache(maxsize=1024)
 def _letters(name: str) -> str:
     letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
     for variant, spelling in _SPELLINGS.items():

@@ -1,102 +1,171 @@
-"""Finds a scenario by name or path, and follows its `extends`."""
+"""Finds a scenario by name or path, with its bases and its ship files, and draws its choices."""
 
 import functools
 import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from skyenv.errors import SheetError, suggest
 from skyenv.sheets import limits
+from skyenv.sheets.choices import Pick, choice_faults, choose, draws
+from skyenv.sheets.deck import Deck
 from skyenv.sheets.fields import find_name
-from skyenv.sheets.reading import check, merge, read_toml
+from skyenv.sheets.layers import (
+    BUILT_IN_FOLDER,
+    Layer,
+    blame,
+    is_file,
+    lay,
+    name_after,
+    ship_layer,
+    stack,
+)
+from skyenv.sheets.mistakes import Mistake, examine, refusal
+from skyenv.sheets.reading import Tables, read_sheet
 from skyenv.sheets.scenario import FORMAT, Scenario
 
-ScenarioLike = str | os.PathLike[str] | Scenario
+Source = str | os.PathLike[str]
+ScenarioLike = Source | Scenario | Deck
 
-_BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("scenarios/*.toml"))}
+_BUILT_IN = {path.stem: path for path in sorted(BUILT_IN_FOLDER.glob("*.toml"))}
 SCENARIOS = tuple(_BUILT_IN)
 """The names of the built-in scenarios."""
 
-# What a side does not inherit when it names another class of ship.
-_OF_THE_SHIP = frozenset(
-    {"name", "speed", "facing", "sailors", "marines", "passengers", "ornithopters"}
-    | {"customizations", "weapons", "waive_space"}
-)
+_LINES_FOR_A_KEY = 3  # a bad range of numbers would otherwise have a line for each
 
 
-def load_scenario(scenario: ScenarioLike) -> Scenario:
-    """A built-in scenario by its name, or a TOML file by its path. A `Scenario` passes through."""
-    if isinstance(scenario, Scenario):
+def load_scenario(scenario: ScenarioLike) -> Scenario | Deck:
+    """A built-in scenario by its name, or a TOML file by its path.
+
+    A file with choices gives a `Deck`. A `Scenario` or a `Deck` passes through.
+    """
+    if isinstance(scenario, Scenario | Deck):
         return scenario
     if not isinstance(scenario, str | os.PathLike):
         raise SheetError(f"a scenario is a name, a path or a Scenario, not {scenario!r:.80}")
-    if scenario in _BUILT_IN:
-        return _load_built_in(scenario)
-    return _load(_locate(scenario, Path()))
+    path = locate(scenario, Path())
+    return _load_built_in(path) if path.parent == BUILT_IN_FOLDER else build(read_layers(path))
 
 
-def _load(path: Path) -> Scenario:
-    name = "".join(filter(str.isprintable, path.stem))[: limits.NAME_LENGTH] or "custom"
-    chain: list[Path] = []
-    tables = _read_with_bases(path, chain)
-    # A base need not be a whole scenario, so only the sum is checked: a mistake may be in any file.
-    bases = ", ".join(str(base) for base in chain[1:] if base not in _BUILT_IN.values())
-    source = f"{path} (with {bases})" if bases else path
-    return check(Scenario, {"name": name} | tables, source, also=["extends"])
+def load_with_ships(scenario: Source, ships: Mapping[int, str]) -> Scenario | Deck:
+    """A scenario in which a class or a ship file takes the place of each of these sides."""
+    others = [ship_layer({"ship": ship}, side, None) for side, ship in ships.items()]
+    return build([*read_layers(locate(scenario, Path())), *others])
 
 
 @functools.cache
-def _load_built_in(name: str) -> Scenario:
-    return _load(_BUILT_IN[name])
+def _load_built_in(path: Path) -> Scenario | Deck:
+    return build(read_layers(path))
 
 
-def _locate(scenario: str | os.PathLike[str], folder: Path) -> Path:
+def locate(scenario: Source, folder: Path) -> Path:
     # Names are matched without their punctuation, which must not turn "../raid" into "raid".
     is_name = isinstance(scenario, str) and not set(scenario) & set("./\\")
     if is_name and (name := find_name(str(scenario), _BUILT_IN)):
         return _BUILT_IN[name]
-    path = folder / scenario
-    if os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on an overlong name)
+    if is_file(path := folder / scenario):
         return path
     if not is_name:
         raise SheetError(f"there is no scenario file {path}")
-    raise SheetError(f"unknown scenario {str(scenario)!r}; {suggest(str(scenario), _BUILT_IN)}")
+    names = [*_BUILT_IN, *[f"{scenario}.toml"] * is_file(folder / f"{scenario}.toml")]
+    raise SheetError(f"unknown scenario {str(scenario)!r}; {suggest(str(scenario), names)}")
 
 
-def _read_with_bases(path: Path, chain: list[Path]) -> dict[str, Any]:
-    """The file's tables laid over those of its bases. Each file that is read joins `chain`."""
-    chain.append(path)
-    tables = read_toml(path)
-    if isinstance(written_as := tables.get("format"), int) and written_as > FORMAT:
-        raise SheetError(
-            f"{path}: this is scenario format {written_as}, and this skyenv reads "
-            f"format {FORMAT}; upgrade skyenv"
-        )
-    base = tables.pop("extends", None)
-    if base is None:
-        return tables
+def read_layers(path: Path, heirs: Sequence[Path] = ()) -> list[Layer]:
+    """A layer for each of the file's bases, and then its own."""
+    tables = read_sheet(path, "scenario", FORMAT)
+    if heirs:
+        tables.pop("name", None)
+    else:
+        tables.setdefault("name", name_after(path))
+    own = Layer(tables, path)
+    if (base := tables.pop("extends", None)) is None:
+        return [own]
+    chain = [*heirs, path]
     try:
         if not isinstance(base, str):
             raise SheetError("must be a scenario's name or path, in quotes")
-        base_path = _locate(base, path.parent)
+        base_path = locate(base, path.parent)
         if any(map(base_path.samefile, chain)):
-            raise SheetError(f"{base!r} leads back to this file")
+            raise SheetError(f"{base!r} leads back to this file; take one `extends` out")
         if len(chain) > limits.EXTENDS_DEPTH:
             raise SheetError(f"the chain is past the limit of {limits.EXTENDS_DEPTH} files")
     except SheetError as error:
         raise SheetError(f"{path}: extends: {error}") from None
-    inherited = _read_with_bases(base_path, chain)
-    inherited.pop("name", None)
-    merged: dict[str, Any] = merge(inherited, tables)
-    if isinstance(inherited.get("sides"), list) and isinstance(tables.get("sides"), list):
-        pairs = zip(inherited["sides"], tables["sides"], strict=False)
-        sides = [_merge_side(*pair) for pair in pairs]
-        merged["sides"] = sides + max(inherited["sides"], tables["sides"], key=len)[len(sides) :]
-    return merged
+    return [*read_layers(base_path, chain), own]
 
 
-def _merge_side(base: Any, changes: Any) -> Any:
-    if isinstance(base, dict) and isinstance(changes, dict) and "ship" in changes:
-        same_class = find_name(str(changes["ship"]), [str(base.get("ship"))])
-        base = {key: value for key, value in base.items() if same_class or key not in _OF_THE_SHIP}
-    return merge(base, changes)
+def build(layers: Sequence[Layer]) -> Scenario | Deck:
+    """Check each draw of the choices. A base need not be whole, so only the sum is checked."""
+    if lines := [blame([each], fault) for each in layers for fault in choice_faults(each.tables)]:
+        raise refusal(lines)
+    read_ship = functools.cache(_read_ship)
+
+    def draw(pick: Pick) -> list[Layer]:
+        drawn = []
+        for number, layer in enumerate(layers):
+            own = replace(layer, tables=choose(layer.tables, pick, lay, (number,)))
+            files = list(_take_ship_files(own))
+            for side, path in files:
+                ship = choose(read_ship(path), pick, lay, (number, side, str(path)))
+                drawn.append(ship_layer(ship, side, path))
+            drawn.append(replace(own, clears=own.clears - {side for side, _ in files}))
+        return drawn
+
+    return _checked(draws(draw))
+
+
+def _take_ship_files(layer: Layer) -> Iterator[tuple[int, Path]]:
+    """Each side that names a ship file, and the file. The name is taken out of the layer."""
+    sides = layer.tables.get("sides")
+    for number, side in enumerate(sides[:2] if isinstance(sides, list) else ()):
+        ship = side.get("ship") if isinstance(side, dict) else None
+        if isinstance(ship, str) and ship.lower().endswith(".toml"):
+            if not is_file(path := layer.folder / ship):
+                missing = Mistake(("sides", number, "ship"), f"there is no ship file {path}")
+                raise SheetError(blame([layer], missing))
+            del side["ship"]
+            yield number, path
+
+
+def _read_ship(path: Path) -> Tables:
+    tables = read_sheet(path, "ship", FORMAT)
+    tables.pop("format", None)
+    if lines := [fault.line(path) for fault in choice_faults(tables)]:
+        raise refusal(lines)
+    return {"name": name_after(path).replace("_", " ").replace("-", " ").title()} | tables
+
+
+def _checked(ways: Sequence[tuple[list[Layer], float]]) -> Scenario | Deck:
+    variants: dict[str, Scenario] = {}
+    chances: dict[str, float] = {}
+    faulty: Counter[str] = Counter()
+    for layers, chance in ways:
+        tables = stack(layers)
+        identity = repr(tables)  # a later file may set what an earlier one drew
+        scenario, mistakes = variants.get(identity), []
+        if scenario is None:
+            scenario, mistakes = examine(Scenario, tables, also=["extends", "one_of"])
+        if scenario is not None:
+            variants[identity] = scenario
+            chances[identity] = chances.get(identity, 0) + chance
+        faulty.update(blame(layers, mistake) for mistake in mistakes)
+        if len(faulty) > limits.MISTAKES:
+            break
+    if faulty:
+        raise refusal(_lines(faulty, some_are_sound=bool(variants)))
+    first, *others = variants.values()
+    if not others:
+        return first
+    name = first.name if all(other.name == first.name for other in others) else "varied"
+    return Deck(name, (first, *others), tuple(chances.values()))
+
+
+def _lines(faulty: Counter[str], some_are_sound: bool) -> Iterator[str]:
+    told: Counter[tuple[str, ...]] = Counter()
+    for line in faulty:
+        told[place := tuple(line.split(": ")[:2])] += 1
+        if told[place] <= _LINES_FOR_A_KEY:
+            yield f"{line} (in some draws of the choices)" if some_are_sound else line

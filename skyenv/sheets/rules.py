@@ -13,6 +13,13 @@ Face = Annotated[int, Within(1, 7)]  # 7 is never rolled
 Multiple = Annotated[int, Within(1, 10)]
 
 
+def in_proportion(full: int, left: int, whole: int) -> int:
+    """What remains of MA or Handling with `left` of `whole` sections, rounded up."""
+    if left == whole:  # the usual case spares a division
+        return full
+    return (full * left + whole - 1) // whole
+
+
 class Pressing(IntEnum):
     ALL_CHECKS = 0
     EXTRA_CHECKS = 1

@@ -5,17 +5,22 @@ from typing import Annotated, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
-from skyenv.sheets import limits, shipyard
-from skyenv.sheets.classes import HULLS, WEAPONS, Hull, WeaponKind
+from skyenv.sheets import limits, midfight
+from skyenv.sheets.classes import HULLS, WEAPONS, OwnHulls, OwnWeapons
+from skyenv.sheets.condition import FirstStage
 from skyenv.sheets.fields import Name, Named, Sheet, Within, find_name, match_name
-from skyenv.sheets.reading import Mistakes
+from skyenv.sheets.mistakes import Mistake, Mistakes
 from skyenv.sheets.rules import Range, Rules
+from skyenv.sheets.shipyard import Ship, Weapon
 from skyenv.sheets.side import Side
+from skyenv.sheets.surveyor import faults
+from skyenv.sheets.yard import Yard
 from skyenv.terms import Role, Setting
 
 FORMAT = 1
 
 Reward = Annotated[float, Field(ge=0, le=1, strict=True)]
+Round = Annotated[int, Within(1, limits.ROUNDS)]
 _Entry = TypeVar("_Entry")
 
 
@@ -54,34 +59,71 @@ class Scenario(Sheet):
     """The scenario's name; by default its file's."""
     setting: Named[Setting] = Setting.SKY
     """Where the battle is fought."""
-    rounds: Annotated[int, Within(1, limits.ROUNDS)] = 30
+    rounds: Round = 30
     """The round limit."""
     range: Range | None = None
     """The starting range; by default rolled."""
+    first_round: Round = 1
+    """The round in which play starts."""
+    first_stage: Named[FirstStage] = FirstStage.STANCE
+    """The stage of that round."""
+    engaged: bool = False
+    """Whether the ships start engaged."""
+    lines: Annotated[int, Within(1, 10 * limits.SIZE)] | None = None
+    """The lines by which they start engaged; by default just enough."""
     sides: tuple[Side, ...]
     """The two sides."""
     rules: Rules = Rules()
     """Changes to the rule set."""
+    shipyard: Yard = Yard()
+    """Changes to the shipyard's figures."""
     rewards: Rewards = Rewards()
     """For each ending, from 0 to 1, what the winner gains and the loser loses."""
     objective: Objective = Objective()
     """Further ways for the hunter to win."""
-    weapons: dict[Name, WeaponKind] = Field(default_factory=dict)
-    """Kinds of weapon to add or replace."""
-    hulls: dict[Name, Hull] = Field(default_factory=dict)
-    """Classes of ship to add or replace."""
+    weapon_kinds: OwnWeapons
+    """Kinds of weapon to add or change."""
+    hulls: OwnHulls
+    """Classes of ship to add or change."""
 
-    def ship(self, side: int) -> shipyard.Ship:
+    @property
+    def starts_engaged(self) -> bool:
+        return self.engaged or self.lines is not None
+
+    def ship(self, side: int) -> Ship:
         """That side's ship as the shipyard builds it."""
-        given = self.sides[side]
-        hulls, weapons = _with_own(HULLS, self.hulls), _with_own(WEAPONS, self.weapons)
-        hull_name = match_name(given.ship, hulls, "ship")
+        ship, unknown = self._build(side)
+        if ship is None or unknown:
+            raise Mistakes(unknown)
+        return ship
+
+    def _build(self, side: int) -> tuple[Ship | None, list[Mistake]]:
+        """The ship without any weapon whose name is unknown, and the unknown names."""
+        given, unknown = self.sides[side], []
+        hulls = _with_own(_with_own(HULLS, self.hulls), given.hulls)
+        kinds = _with_own(_with_own(WEAPONS, self.weapon_kinds), given.weapon_kinds)
+        try:
+            hull_name = match_name(given.ship, hulls, "ship")
+        except ValueError as error:
+            hull_name = None
+            unknown.append(Mistake(("ship",), str(error)))
+        mounts, known = given.weapons, []
+        if mounts is None:
+            mounts = hulls[hull_name].weapons if hull_name else ()
+        for k, mount in enumerate(mounts):
+            try:
+                kind = match_name(mount.kind, kinds, "weapon")
+                known.append(Weapon(kind, kinds[kind], mount.arc, mount.concealed))
+            except ValueError as error:
+                key = ("weapons", k, "kind") if given.weapons else ("ship",)
+                unknown.append(Mistake(key, str(error)))
+        if hull_name is None:
+            return None, unknown
+        name = given.name or hull_name.replace("_", " ").title()
+        if given.name in (None, self.sides[1 - side].name):
+            name = f"{name} {side}"
         hull = hulls[hull_name]
-        typed = [mount.kind for mount in shipyard.mounts_of(given, hull)]
-        proper = {kind: match_name(kind, weapons, "weapon") for kind in typed}
-        kinds = {kind: (name, weapons[name]) for kind, name in proper.items()}
-        name = given.name or f"{hull_name.replace('_', ' ').title()} {side}"
-        return shipyard.Ship(name, hull_name, hull, given, self.setting, kinds)
+        return Ship(name, hull_name, hull, given, self.setting, self.shipyard, (*known,)), unknown
 
     @field_validator("sides")
     @classmethod
@@ -92,27 +134,28 @@ class Scenario(Sheet):
 
     @model_validator(mode="after")
     def _can_be_fought(self) -> Self:
-        mistakes = [*self._role_faults(), *self._ship_faults(0), *self._ship_faults(1)]
+        mistakes, ships = [*self._role_faults(), *midfight.start_faults(self)], []
+        for side in range(2):
+            ship, found = self._build(side)
+            if ship is not None:
+                ships.append(ship)
+                found += [*faults(ship), *midfight.condition_faults(self, ship)]
+            mistakes += [mistake.under("sides", side) for mistake in found]
+        if len(ships) == 2:
+            mistakes += midfight.line_faults(self, ships)
         if mistakes:
             raise Mistakes(mistakes)
         return self
 
-    def _role_faults(self) -> Iterator[tuple[str, str]]:
+    def _role_faults(self) -> Iterator[Mistake]:
         hunters = sum(side.role is Role.HUNTER for side in self.sides)
         if not hunters:
-            yield "sides", 'one side at least needs role = "hunter"'
-        if hunters == 2 and self.objective != Objective():
-            yield "objective", "it is the hunter's, so the other side must be a quarry or a guard"
-
-    def _ship_faults(self, side: int) -> Iterator[tuple[str, str]]:
-        try:
-            faults = list(shipyard.faults(self.ship(side)))
-        except ValueError as unknown_name:
-            known_hull = find_name(self.sides[side].ship, _with_own(HULLS, self.hulls))
-            faults = [("weapons" if known_hull else "ship", str(unknown_name))]
-        for key, fault in faults:
-            yield f"sides[{side}].{key}", fault
+            yield Mistake(("sides",), 'one side at least needs role = "hunter"')
+        if hunters == 2 and (self.objective.engaged or self.objective.range is not None):
+            yield Mistake(
+                ("objective",), "it is the hunter's, so the other side must be a quarry or a guard"
+            )
 
 
-def _with_own(printed: Mapping[str, _Entry], own: Mapping[str, _Entry]) -> dict[str, _Entry]:
-    return {**printed, **{find_name(name, printed) or name: entry for name, entry in own.items()}}
+def _with_own(known: Mapping[str, _Entry], own: Mapping[str, _Entry]) -> dict[str, _Entry]:
+    return {**known, **{find_name(name, known) or name: entry for name, entry in own.items()}}

@@ -5,21 +5,22 @@ from typing import Annotated
 from pydantic import Field
 
 from skyenv.sheets import limits
-from skyenv.sheets.classes import Mounts, Ornithopters
+from skyenv.sheets.classes import Mounts, Ornithopters, OwnHulls, OwnWeapons
+from skyenv.sheets.condition import Condition
 from skyenv.sheets.fields import Hands, Name, Named, Sheet, Skill, Within
 from skyenv.terms import Action, Arc, Customization, Role, Talent
 
 
 class Side(Sheet):
-    """A `[[sides]]` table."""
+    """A `[[sides]]` table, or a ship file."""
 
     ship: Name
-    """A printed class, or one from the `hulls` table."""
+    """A printed class, one from a `hulls` table, or a ship file."""
     name: Name | None = None
     """What the ship is called when the battle is told."""
     role: Named[Role] = Role.HUNTER
     """What the side must do to win."""
-    speed: Annotated[int, Within(0, limits.SPEED + 1)] | None = None
+    speed: Annotated[int, Within(0, 2 * limits.SPEED)] | None = None
     """Starting speed; by default full."""
     facing: Named[Arc] | None = None
     """The arc that bears at the start; by default the one with the most damage dice."""
@@ -62,3 +63,9 @@ class Side(Sheet):
 
     forbid: tuple[Named[Action], ...] = ()
     """Orders taken out of this side's masks."""
+    condition: Condition = Condition()
+    """Its losses, for a start in mid-fight."""
+    weapon_kinds: OwnWeapons
+    """Kinds of weapon to add or change, for this ship alone."""
+    hulls: OwnHulls
+    """Classes of ship to add or change, for this ship alone."""

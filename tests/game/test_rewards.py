@@ -17,7 +17,7 @@ SURE = {"criticals": False, "sure_success": 30, "sure_failure": 30, "system_hit_
 BOAT = {"size": 1, "speed": 1, "handling": 1, "sailors": 1, "watch": 1, "armor": 0}
 DESIGNS = {
     "hulls": {"boat": BOAT, "rock": BOAT | {"strength": 10_000, "armor": 1000}},
-    "weapons": {"great_gun": {"space": 1, "max_range": 10, "dice": 100, "crew": 1}},
+    "weapon_kinds": {"great_gun": {"space": 1, "max_range": 10, "dice": 100, "crew": 1}},
 }
 GUNSHIP = galley(weapons=[{"kind": "great_gun", "arc": "bow"}])
 QUARRY = galley(role="quarry")

@@ -106,9 +106,10 @@ def test_names_are_read_as_people_type_them():
     assert load_scenario("Manta Ray") == load_scenario("manta-ray")
 
 
-def test_a_weapon_of_a_printed_name_replaces_it():
-    changed = load(SIDES + "[weapons.Scorpion]\nspace = 1\nmax_range = 9\ndice = 2\ncrew = 1")
-    assert {weapon.kind.max_range for weapon in changed.ship(0).weapons} == {9}
+def test_a_printed_weapon_or_hull_needs_only_the_keys_that_change():
+    changed = load(SIDES + "[weapon_kinds.Scorpion]\nmax_range = 9\n[hulls.galley]\nspeed = 6")
+    assert {(w.kind.max_range, w.kind.dice) for w in changed.ship(0).weapons} == {(9, 4)}
+    assert (changed.ship(0).top_speed, changed.ship(0).handling) == (6, 3)
 
 
 def test_extends_merges_tables_and_sides_and_replaces_lists():
@@ -145,7 +146,7 @@ def test_a_base_is_found_beside_its_heir_and_need_not_be_whole():
 
 def test_a_mistake_in_a_base_names_the_base():
     write(SIDES + "captian = 3", "base.toml")
-    assert error_of(write('extends = "base.toml"')).startswith("my.toml (with base.toml): sides[1]")
+    assert error_of(write('extends = "base.toml"')).startswith("base.toml: sides[1].captian")
 
 
 def test_a_chain_of_bases_must_end():
@@ -183,7 +184,7 @@ def test_a_chain_of_bases_must_end():
         (SIDES + 'weapons = ["scorpion"]', "sides[1].weapons[0]: must be a table"),
         (
             SIDES + 'weapons = [{ kind = "scorpian", arc = "bow" }]',
-            "sides[1].weapons: unknown weapon 'scorpian'; did you mean 'scorpion'?",
+            "sides[1].weapons[0].kind: unknown weapon 'scorpian'; did you mean 'scorpion'?",
         ),
         (
             SIDES + 'weapons = [{ kind = "scorpion", ark = "bow" }]',
@@ -200,8 +201,8 @@ def test_a_chain_of_bases_must_end():
         (SIDES + "[objective]\nrange = 2", "objective: it is the hunter's, so the other side must"),
         (SIDES + "[hulls.raft]\nsiez = 1", "hulls.raft.siez: unknown key; did you mean 'size'?"),
         (
-            SIDES + "[weapons.bow]\nspace = 1\ndice = 1\ncrew = 1\nmin_range = 3\nmax_range = 2",
-            "weapons.bow: min_range is past max_range",
+            SIDES + "[weapon_kinds.scorpion]\nmin_range = 5",
+            "weapon_kinds.scorpion: min_range is past max_range",
         ),
     ],
 )
@@ -235,7 +236,7 @@ def test_a_huge_file_is_refused():
     ("scenario", "error"),
     [
         ("raids", "unknown scenario 'raids'; did you mean 'raid'?"),
-        ("zzz", "choose from blockade, duel"),
+        ("zzz", "choose from ambush, blockade"),
         ("gone.toml", "there is no scenario file gone.toml"),
         ("../raid", "there is no scenario file"),
         (".", "there is no scenario file"),

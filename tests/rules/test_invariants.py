@@ -118,7 +118,7 @@ def scenarios(draw):
             rounds=draw(st.sampled_from([6, 1])),
             rules=draw(RULE_TABLES),
             hulls={"one": draw(HULL_TABLES), "other": draw(HULL_TABLES)},
-            weapons={"own": weapon},
+            weapon_kinds={"own": weapon},
         )
     except ValidationError:
         reject()
@@ -160,7 +160,7 @@ def test_invariants_hold_with_every_limit_reached_at_once():
         side,
         side | {"customizations": ["additional_sails"], "forbid": ["withdraw"]},
         hulls={"colossus": hull},
-        weapons={"bombard": {"space": 1, "max_range": 10, "dice": limits.DICE, "crew": 100}},
+        weapon_kinds={"bombard": {"space": 1, "max_range": 10, "dice": limits.DICE, "crew": 100}},
         rules={"max_pressing": limits.PRESSING, "ram_dice": limits.DICE, "escort_bonus": 30},
         range=1,
         rounds=6,

@@ -72,7 +72,7 @@ def test_the_five_classes_go_into_battle_as_printed(kind, printed, sections, cre
 def test_the_usual_weapons_fill_each_classs_space(kind, weapons, hexes):
     vessel = built(ship(kind))
     assert sorted(weapon.label for weapon in vessel.weapons) == sorted(weapons)
-    assert sum(weapon.space for weapon in vessel.weapons) == hexes
+    assert vessel.weapon_hexes == hexes
     assert vessel.hull.weapon_hexes + vessel.hull.gun_deck_hexes == hexes
 
 
@@ -124,10 +124,7 @@ def test_additional_sails_add_half_as_many_sections_rounded_up(kind, sails):
 
 
 def test_a_concealed_weapon_takes_one_more_hex():
-    assert [w.space for w in built(armed("bow catapult concealed", "bow scorpion")).weapons] == [
-        3,
-        1,
-    ]
+    assert built(armed("bow catapult concealed", "bow scorpion")).weapon_hexes == 2 + 1 + 1
 
 
 @pytest.mark.parametrize(

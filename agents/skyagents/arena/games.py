@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from skyenv import BattleBatch, Captain, Scenario
+from skyenv import BattleBatch, Captain, Deck, Scenario
 from skyenv.engine.seeds import spread_seed
+from skyenv.playout import play_out
 from skyenv.terms import ACTION_COUNT
 
 BATCH = 4096
@@ -34,7 +35,7 @@ class Games:
 
 def play(
     captains: tuple[Captain, Captain],
-    scenario: Scenario,
+    scenario: Scenario | Deck,
     count: int,
     seed: int,
     seat: int | None,
@@ -57,18 +58,12 @@ def _finish(
 ) -> Games:
     rewards = np.zeros(batch.size, np.float32)
     orders = np.zeros((2, ACTION_COUNT), np.int64)
-    slots = np.arange(batch.size)
-    while len(slots):
-        rows = np.arange(len(slots))
-        actions = np.empty((len(slots), 2), np.int64)
-        for who, captain in enumerate(captains):
-            sides = seats[slots] ^ who
-            actions[rows, sides] = given = batch.ask(captain, sides, slots=slots)
-            orders[who] += np.bincount(given, minlength=ACTION_COUNT)
-        paid, done = batch.advance(actions, slots=slots)
-        rewards[slots] = paid[rows, seats[slots]]
-        slots = slots[~done]
-        on_progress(len(rows) - len(slots))
+    for slots, actions, paid, done in play_out(batch, captains, seats):
+        rows, sides = np.arange(len(slots)), seats[slots]
+        for who in range(2):
+            orders[who] += np.bincount(actions[rows, sides ^ who], minlength=ACTION_COUNT)
+        rewards[slots] = paid[rows, sides]
+        on_progress(int(done.sum()))
     ships = batch.records["ships"]
     results = batch.winners, batch.endings, batch.rounds
     return Games(seats, rewards, *results, ships["fate"], ships["tally"], orders)

@@ -9,8 +9,9 @@ import numpy as np
 from skyagents.arena.games import Games, play
 from skyagents.arena.scores import interval_of, score_of
 from skyagents.captains.loading import CaptainLike, load_unattended
-from skyenv import Action, Ending, Tally, load_scenario
+from skyenv import Action, Deck, Ending, Scenario, Tally, load_scenario
 from skyenv.inputs import check_seed, whole_number
+from skyenv.sheets.deck import variants_of
 from skyenv.sheets.loading import ScenarioLike
 
 MAX_GAMES = 10_000_000
@@ -105,8 +106,7 @@ def match(
         ],
         ships=[
             ShipResult(
-                scenario.ship(side).name,
-                scenario.sides[side].role.name.lower(),
+                *_name_and_role(scenario, side),
                 dict(totals.fates[side]),
                 {tally.name.lower(): int(totals.tallies[side, tally]) / games for tally in Tally},
             )
@@ -121,6 +121,12 @@ def match(
             for given in totals.orders
         ],
     )
+
+
+def _name_and_role(scenario: Scenario | Deck, side: int) -> tuple[str, str]:
+    names = {variant.ship(side).name for variant in variants_of(scenario)}
+    roles = {variant.sides[side].role.name.lower() for variant in variants_of(scenario)}
+    return names.pop() if len(names) == 1 else f"Side {side}", " or ".join(sorted(roles))
 
 
 class _Totals:

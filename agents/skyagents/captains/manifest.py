@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from skyenv import FEATURES, Action, Scenario, SkyenvError
-from skyenv.sheets.reading import check
+from skyenv import FEATURES, Action, Deck, Scenario, SkyenvError
+from skyenv.sheets.deck import fixed_keys
+from skyenv.sheets.mistakes import check
 
 FORMAT = 1
 KEY = "skyenv"
@@ -25,16 +26,15 @@ class Manifest(BaseModel):
     features: list[dict[str, Any]] = [feature._asdict() for feature in FEATURES]
     actions: list[str] = [action.name for action in Action]
     scenario: dict[str, Any]
-    """The scenario that it learned, rules included."""
+    """The scenario that it learned, rules included, less any key that varied."""
     recipe: dict[str, Any]
     steps: int
     test_vectors: list[Vector] = []
 
-    def unfamiliar(self, scenario: Scenario) -> str:
+    def unfamiliar(self, scenario: Scenario | Deck) -> str:
         """The keys in which a scenario differs from the one learned, names apart; or ""."""
-        given = scenario.model_dump(mode="json")
-        differing = (key for key in given if _unnamed(given, key) != _unnamed(self.scenario, key))
-        return ", ".join(differing)
+        given, learned = fixed_keys(scenario), self.scenario
+        return ", ".join(key for key in learned if _unnamed(given, key) != _unnamed(learned, key))
 
 
 def _unnamed(scenario: dict[str, Any], key: str) -> Any:

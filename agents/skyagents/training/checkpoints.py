@@ -1,6 +1,7 @@
 """Saves the captain as it stands, and scores it. Self-play's own reward says nothing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -12,7 +13,8 @@ from skyagents.training.export import captain_file, sample_vectors
 from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import Recipe
 from skyagents.training.run_folder import CHECKPOINTS, write_whole
-from skyenv import Captain, Scenario
+from skyenv import Captain, Deck, Scenario
+from skyenv.sheets.deck import fixed_keys
 
 Scores = dict[str, MatchResult]
 """Against each judge."""
@@ -21,13 +23,17 @@ Scores = dict[str, MatchResult]
 @dataclass(frozen=True)
 class Checkpoints:
     recipe: Recipe
-    scenario: Scenario
+    scenario: Scenario | Deck
     judges: dict[str, Captain]
     folder: Path
 
+    @cached_property
+    def _learned(self) -> dict[str, Any]:
+        return fixed_keys(self.scenario)
+
     def snapshot(self, policy: CaptainPolicy, steps: int) -> NetworkCaptain:
         about = Manifest(
-            scenario=self.scenario.model_dump(mode="json"),
+            scenario=self._learned,
             recipe=_without_folders(self.recipe),
             steps=steps,
             test_vectors=list(sample_vectors(policy, self.scenario)),

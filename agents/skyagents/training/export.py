@@ -10,7 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from skyagents.captains import manifest
 from skyagents.captains.manifest import Manifest, Vector
 from skyagents.training.policy import MASKED_LOGIT, CaptainPolicy
-from skyenv import FEATURES, Battle, RandomCaptain, Scenario
+from skyenv import FEATURES, Battle, Deck, RandomCaptain, Scenario
 from skyenv.terms import ACTION_COUNT
 
 # Old enough for every runtime in use; onnx's own defaults are too new for onnxruntime.
@@ -58,7 +58,7 @@ def captain_file(policy: CaptainPolicy, about: Manifest) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def sample_vectors(policy: CaptainPolicy, scenario: Scenario) -> Iterator[Vector]:
+def sample_vectors(policy: CaptainPolicy, scenario: Scenario | Deck) -> Iterator[Vector]:
     """The first decisions of a battle, with torch's own probabilities for them."""
     battle = Battle(scenario, seed=0, events=False)
     while not battle.over and len(battle.history) < TEST_VECTORS:

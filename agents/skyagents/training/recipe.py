@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 
 from skyenv.inputs import SEED_LIMIT
 from skyenv.sheets.fields import Sheet, Within
-from skyenv.sheets.reading import check, merge, read_toml
+from skyenv.sheets.mistakes import check
+from skyenv.sheets.reading import merge, read_toml
 
 FORMAT = 1
 DEFAULT = Path(__file__).with_name("default.toml")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from skyenv import BattleBatch, Captain, RandomCaptain, Scenario
+from skyenv import BattleBatch, Captain, Deck, RandomCaptain, Scenario
 from skyenv.captain import Observations
 
 BATTLES, STEPS = 64, 300
 
 
-def survey(scenario: Scenario, captains: Sequence[Captain], seed: int) -> Observations:
+def survey(scenario: Scenario | Deck, captains: Sequence[Captain], seed: int) -> Observations:
     """Each captain's battles against itself, and against random play for the odd corners."""
     seen = []
     for captain in captains:
