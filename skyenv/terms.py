@@ -141,3 +141,8 @@ class Tally(IntEnum):
 
 
 TALLY_COUNT = len(Tally)
+
+
+def counted(count: int, thing: str) -> str:
+    """As in "1 hex" and "2 hexes"."""
+    return f"{count} {thing}{'' if count == 1 else 'es' if thing.endswith('x') else 's'}"

@@ -1,7 +1,7 @@
 """Derives NumPy record types from annotated classes, so that each record is declared once."""
 
 import functools
-from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,7 +84,7 @@ def words(records: Records) -> NDArray[np.int64]:
 def draft(record: type[_Item]) -> _Item:
     """A plain object to fill in and `pack`, which is many times faster than setting a record's."""
     plain = record()
-    for name, inner in _inner_records(record):
+    for name, inner in _inner_records(cast(type, record)):
         setattr(plain, name, draft(inner))
     return plain
 

@@ -3,7 +3,7 @@
 from skyenv.engine.ship import engaged, handling, top_speed
 from skyenv.engine.state import BattleState, Fire, ShipState, Step
 from skyenv.sheets.shipyard import Ship
-from skyenv.terms import SIGHT, Arc
+from skyenv.terms import SIGHT, Arc, counted
 
 
 def status(battle: BattleState, ships: tuple[Ship, Ship], viewer: int | None = None) -> list[str]:
@@ -20,7 +20,7 @@ def _heading(battle: BattleState) -> str:
     if battle.step == Step.SIGHTING:
         return "Before the sighting"
     if engaged(battle):
-        where = f"engaged by {battle.lines} line{'' if battle.lines == 1 else 's'}"
+        where = f"engaged by {counted(battle.lines, 'line')}"
     else:
         where = "out of contact" if battle.range > SIGHT else f"range {battle.range}"
     when = "After round" if battle.step == Step.OVER else "Round"

@@ -107,7 +107,7 @@ def sentence(event: Event, names: Sequence[str]) -> str:
     if event.what is What.ORDER:
         return f"{names[event.side]} {_ORDERS[Action(int(event.subject))]}."
     if event.what is What.ENDING:
-        return _ending(Ending(int(event.subject)), event.total, names)
+        return tell_ending(Ending(int(event.subject)), event.total, names)
     if event.what is What.RANGE and event.total > SIGHT:
         return f"The range passes {SIGHT}."
     if event.what is What.HULL_HIT and int(event.subject) < 0:
@@ -140,7 +140,7 @@ def _fill(template: str, event: Event, names: Sequence[str]) -> str:
     )
 
 
-def _ending(ending: Ending, winner: int, names: Sequence[str]) -> str:
+def tell_ending(ending: Ending, winner: int, names: Sequence[str]) -> str:
     if winner == NOBODY:
         return _ENDINGS[ending].format(loser="Both ships are") + ". It is a draw."
     return _ENDINGS[ending].format(loser=f"{names[1 - winner]} is") + f". {names[winner]} wins."

@@ -90,6 +90,8 @@ class Hull(Sheet):
     """Hexes of its dragon skeleton; by default just enough to lift it."""
     seaworthy: bool = True
     """Whether it can fight at sea."""
+    price: Annotated[int, Within(1, 10**12)] | None = None
+    """Its base cost in dollars, if that is known."""
 
 
 _PRINTED = tomllib.loads((files(__package__) / "classes.toml").read_text(encoding="utf-8"))
@@ -109,6 +111,6 @@ def _over(printed: Mapping[str, Sheet]) -> BeforeValidator:
     )
 
 
-_OWN = Field(default_factory=dict, max_length=limits.DESIGNS)
+_OWN: Any = Field(default_factory=dict, max_length=limits.DESIGNS)
 OwnWeapons = Annotated[dict[Name, WeaponKind], _OWN, _over(WEAPONS)]
 OwnHulls = Annotated[dict[Name, Hull], _OWN, _over(HULLS)]

@@ -31,6 +31,18 @@ class Rigging(IntEnum):
     RUDDERS = auto()
 
 
+_SINCE_MOVEMENT = (FirstStage.STANCE, FirstStage.ATTACK)
+_SINCE_STANCE = (FirstStage.MANEUVERS, FirstStage.ATTACK)
+MOMENT = {
+    **dict.fromkeys(("position", "climbed", "dived"), _SINCE_MOVEMENT),
+    **dict.fromkeys(("stance", "advantage"), _SINCE_STANCE),
+    **dict.fromkeys(("evasions", "rolled"), (FirstStage.ATTACK,)),
+    "spare": (FirstStage.MANEUVERS,),
+    "foothold": tuple(FirstStage),
+}
+"""The keys of a condition that are not losses, and the stages at which each can hold."""
+
+
 class WeaponCondition(Sheet):
     """How one weapon stands."""
 

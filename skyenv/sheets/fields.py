@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic_core import core_schema
 
-from skyenv.errors import suggest
+from skyenv.errors import SkyenvError, suggest
 from skyenv.sheets import limits
 
 _SPELLINGS = {"armour": "armor", "projector": "launcher", "manofwar": "manowar"}
@@ -45,7 +45,7 @@ def match_name(typed: object, names: Iterable[str], kind: str) -> str:
     names = list(names)
     if isinstance(typed, str) and (name := find_name(typed, names)) is not None:
         return name
-    raise ValueError(f"unknown {kind} {typed!r:.80}; {suggest(str(typed), names)}")
+    raise SkyenvError(f"unknown {kind} {typed!r:.80}; {suggest(str(typed), names)}")
 
 
 class _ByName:

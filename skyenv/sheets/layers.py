@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +67,7 @@ def lay(base: Any, changes: Any) -> Any:
     merged = merge(base, changes)
     both = [tables.get("sides") if isinstance(tables, dict) else None for tables in (base, changes)]
     if isinstance(both[0], list) and isinstance(both[1], list):
-        merged["sides"] = [_lay_side(*pair) for pair in zip_longest(both[0], both[1], fillvalue={})]
+        merged["sides"] = list(starmap(_lay_side, zip_longest(both[0], both[1], fillvalue={})))
     return merged
 
 

@@ -27,3 +27,7 @@ ARMOR = 1000  # AD of a hull or a system
 BUILT_STRENGTH = 100_000  # ST or AD of a ship, with customizations
 RATE = 30  # Rounds from one shot of a weapon to its next
 DICE = 100  # Dice of a weapon, or for each point of a ram or a collision
+
+LEGS = 100  # Legs of a voyage
+DAYS = 1000  # Days on course in a leg
+VOYAGES = 10_000_000  # Sailings of a voyage at once

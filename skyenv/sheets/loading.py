@@ -49,9 +49,13 @@ def load_scenario(scenario: ScenarioLike) -> Scenario | Deck:
     return _load_built_in(path) if path.parent == BUILT_IN_FOLDER else build(read_layers(path))
 
 
-def load_with_ships(scenario: Source, ships: Mapping[int, str]) -> Scenario | Deck:
-    """A scenario in which a class or a ship file takes the place of each of these sides."""
-    others = [ship_layer({"ship": ship}, side, None) for side, ship in ships.items()]
+def load_with_ships(
+    scenario: Source, ships: Mapping[int, Tables], changes: Tables | None = None
+) -> Scenario | Deck:
+    """A scenario in which each of these ships takes a side's place, and side 0 has `changes`."""
+    others = [ship_layer(ship, side, None) for side, ship in ships.items()]
+    if changes:
+        others.append(Layer({"sides": [changes]}, None, places={0: ()}))
     return build([*read_layers(locate(scenario, Path())), *others])
 
 
@@ -145,13 +149,12 @@ def _checked(ways: Sequence[tuple[list[Layer], float]]) -> Scenario | Deck:
     for layers, chance in ways:
         tables = stack(layers)
         identity = repr(tables)  # a later file may set what an earlier one drew
-        scenario, mistakes = variants.get(identity), []
-        if scenario is None:
+        if (scenario := variants.get(identity)) is None:
             scenario, mistakes = examine(Scenario, tables, also=["extends", "one_of"])
+            faulty.update(blame(layers, mistake) for mistake in mistakes)
         if scenario is not None:
             variants[identity] = scenario
             chances[identity] = chances.get(identity, 0) + chance
-        faulty.update(blame(layers, mistake) for mistake in mistakes)
         if len(faulty) > limits.MISTAKES:
             break
     if faulty:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from skyenv.errors import suggest
-from skyenv.sheets.condition import Condition, FirstStage, Rigging, Stance
+from skyenv.sheets.condition import MOMENT, Condition, Rigging, Stance
 from skyenv.sheets.mistakes import Mistake
 from skyenv.sheets.rules import in_proportion
 from skyenv.sheets.shipyard import Ship
@@ -14,14 +14,6 @@ if TYPE_CHECKING:
     from skyenv.sheets.scenario import Scenario
 
 _UNHARMED = Condition()
-_SINCE_MOVEMENT = (FirstStage.STANCE, FirstStage.ATTACK)
-_SINCE_STANCE = (FirstStage.MANEUVERS, FirstStage.ATTACK)
-_STAGES = {
-    **dict.fromkeys(("position", "climbed", "dived"), _SINCE_MOVEMENT),
-    **dict.fromkeys(("stance", "advantage"), _SINCE_STANCE),
-    **dict.fromkeys(("evasions", "rolled"), (FirstStage.ATTACK,)),
-    "spare": (FirstStage.MANEUVERS,),
-}
 
 
 def start_faults(scenario: "Scenario") -> Iterator[Mistake]:
@@ -83,7 +75,7 @@ def _losses(scenario: "Scenario", ship: Ship) -> Iterator[tuple[str, str]]:
 
 
 def _moment(scenario: "Scenario", now: Condition) -> Iterator[tuple[str, str]]:
-    for key, stages in _STAGES.items():
+    for key, stages in MOMENT.items():
         if getattr(now, key) and scenario.first_stage not in stages:
             names = " or ".join(f'"{stage.name.lower()}"' for stage in stages)
             yield key, f"this needs first_stage = {names}"

@@ -6,7 +6,7 @@ from typing import Annotated, Self, TypeVar
 from pydantic import Field, field_validator, model_validator
 
 from skyenv.sheets import limits, midfight
-from skyenv.sheets.classes import HULLS, WEAPONS, OwnHulls, OwnWeapons
+from skyenv.sheets.classes import HULLS, WEAPONS, OwnHulls, OwnWeapons, WeaponKind
 from skyenv.sheets.condition import FirstStage
 from skyenv.sheets.fields import Name, Named, Sheet, Within, find_name, match_name
 from skyenv.sheets.mistakes import Mistake, Mistakes
@@ -97,11 +97,15 @@ class Scenario(Sheet):
             raise Mistakes(unknown)
         return ship
 
+    def weapons_for(self, side: int) -> dict[str, WeaponKind]:
+        """Every kind of weapon that a side can mount."""
+        return _with_own(_with_own(WEAPONS, self.weapon_kinds), self.sides[side].weapon_kinds)
+
     def _build(self, side: int) -> tuple[Ship | None, list[Mistake]]:
         """The ship without any weapon whose name is unknown, and the unknown names."""
         given, unknown = self.sides[side], []
         hulls = _with_own(_with_own(HULLS, self.hulls), given.hulls)
-        kinds = _with_own(_with_own(WEAPONS, self.weapon_kinds), given.weapon_kinds)
+        kinds = self.weapons_for(side)
         try:
             hull_name = match_name(given.ship, hulls, "ship")
         except ValueError as error:

@@ -43,6 +43,11 @@ class Ship:
     mounts: tuple[Weapon, ...]
     """The weapons as they were listed, before Concealed Weapons hides any."""
 
+    @property
+    def title(self) -> str:
+        """Its own name or its class's, without the number that tells two sides apart."""
+        return self.side.name or self.hull_name.replace("_", " ").title()
+
     def fitted(self, customization: Customization) -> int:
         return self.side.customizations.count(customization)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skyenv.sheets import limits
 from skyenv.sheets.mistakes import Mistake
 from skyenv.sheets.shipyard import REPEATABLE, Ship
-from skyenv.terms import Customization, Setting, Talent
+from skyenv.terms import Customization, Setting, Talent, counted
 
 Fault = tuple[str, str]
 """A key of the side, and what is wrong with it."""
@@ -31,7 +31,7 @@ def _design_faults(ship: Ship) -> Iterator[Fault]:
         yield "speed", f"{ship.speed} is past this ship's MA of {ship.top_speed}"
     skeleton = ship.hull.skeleton
     if ship.setting is Setting.SKY and skeleton is not None and skeleton < ship.hull.size:
-        yield "ship", f"a skeleton of {_hexes(skeleton)} cannot lift Size {ship.hull.size}"
+        yield "ship", f"a skeleton of {counted(skeleton, 'hex')} cannot lift Size {ship.hull.size}"
     if ship.setting is Setting.SEA and not ship.hull.seaworthy:
         yield "ship", f"{_a(ship)} cannot fight at sea"
     if ship.setting is Setting.SEA and ship.ornithopters:
@@ -49,11 +49,14 @@ def _weapon_faults(ship: Ship) -> Iterator[Fault]:
     elif not ship.side.waive_space:
         has, needed = hull.weapon_hexes + hull.gun_deck_hexes, ship.weapon_hexes
         if needed > has:
-            yield "weapons", f"{_a(ship)} has {_hexes(has)} for weapons and these need {needed}"
+            yield (
+                "weapons",
+                f"{_a(ship)} has {counted(has, 'hex')} for weapons and these need {needed}",
+            )
         elif hull.gun_deck_hexes and not _fit_two_decks(ship):
             yield (
                 "weapons",
-                f"these cannot be shared between {_hexes(hull.weapon_hexes)} above deck, where "
+                f"these cannot be shared between {counted(hull.weapon_hexes, 'hex')} above deck, where "
                 f"bow and stern weapons go, and {hull.gun_deck_hexes} below, where concealed "
                 "ones go",
             )
@@ -84,13 +87,9 @@ def _crew_faults(ship: Ship) -> Iterator[Fault]:
     elif ship.quarters_hexes > ship.spare_hexes:
         yield (
             key,
-            f"quarters for {aboard} people need {_hexes(ship.quarters_hexes)} more, "
+            f"quarters for {aboard} people need {counted(ship.quarters_hexes, 'hex')} more, "
             f"and this ship can spare {ship.spare_hexes}",
         )
-
-
-def _hexes(count: int) -> str:
-    return "1 hex" if count == 1 else f"{count} hexes"
 
 
 def _a(ship: Ship) -> str:

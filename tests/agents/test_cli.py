@@ -30,7 +30,9 @@ def skyenv(capsys, monkeypatch, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("command", [each.callback.__name__ for each in app.registered_commands])
+@pytest.mark.parametrize(
+    "command", [*(each.callback.__name__ for each in app.registered_commands), "odds"]
+)
 def test_help_imports_nothing_heavy(command):
     code = f"from skyagents.cli import main; main([{command!r}, '--help'])"
     done = subprocess.run(

@@ -1,6 +1,7 @@
 """A person at the terminal, who picks from a menu of the legal orders."""
 
 import sys
+from collections.abc import Callable
 
 from skyenv import Action, Request, SkyenvError
 from skyenv.engine.features import SCALES, SITUATION, Situation
@@ -8,13 +9,23 @@ from skyenv.render.orders import MEANINGS
 from skyenv.sheets.fields import find_name
 
 
+def read_line() -> str:
+    print("> ", end="", file=sys.stderr, flush=True)
+    if typed := sys.stdin.readline():
+        return typed
+    raise SkyenvError("the input ended before the battle did")
+
+
 class HumanCaptain:
-    """Prompts on standard error and reads standard input."""
+    """Prompts on standard error, and by default reads standard input."""
+
+    def __init__(self, read: Callable[[], str] = read_line) -> None:
+        self._read = read
 
     def decide(self, request: Request) -> list[Action]:
         situations = (request.observations * SCALES).view(SITUATION)[:, 0]
         return [
-            _choose(_question(seen), [action for action in Action if mask[action]])
+            _choose(_question(seen), [action for action in Action if mask[action]], self._read)
             for seen, mask in zip(situations, request.masks, strict=True)
         ]
 
@@ -36,7 +47,7 @@ def _question(seen: Situation) -> str:
     )
 
 
-def _choose(question: str, legal: list[Action]) -> Action:
+def _choose(question: str, legal: list[Action], read: Callable[[], str]) -> Action:
     # Digits would be ambiguous beside ranges, so a range's key is the range itself.
     keys = [
         str(action - Action.RANGE_0 if Action.RANGE_0 <= action <= Action.ESCAPE else number)
@@ -46,12 +57,11 @@ def _choose(question: str, legal: list[Action]) -> Action:
     print(question, file=sys.stderr)
     for key, action in menu.items():
         print(f"  {key:>2}  {action.name.lower():<15} {MEANINGS[action]}", file=sys.stderr)
-    answers = menu | {action.name: action for action in legal}
     while True:
-        print("> ", end="", file=sys.stderr, flush=True)
-        typed = sys.stdin.readline()
-        if not typed:
-            raise SkyenvError("the input ended before the battle did")
-        if "-" not in typed[:1] and (answer := find_name(typed.strip(), answers)):
-            return answers[answer]
+        typed = read().strip()
+        # Names ignore punctuation, which must not turn "-1" into 1, or "1.0" into 10.
+        if typed in menu:
+            return menu[typed]
+        if name := find_name(typed, [action.name for action in legal]):
+            return Action[name]
         print("Type a number or a name from the menu.", file=sys.stderr)

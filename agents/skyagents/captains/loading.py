@@ -31,7 +31,7 @@ _BY_NAME: dict[str, Callable[[], Captain]] = {
     **{name: partial(Doctrine, name) for name in DOCTRINES},
     "human": HumanCaptain,
 }
-_FACTORY = re.compile(r"(?P<module>[^\W\d][\w.]*):(?P<factory>\w+)")
+_FACTORY = re.compile(r"[^\W\d][\w.]*:\w+")
 
 
 def load(captain: CaptainLike, scenario: ScenarioLike | None = None) -> Captain:
@@ -56,11 +56,11 @@ def _find(captain: CaptainLike) -> Captain:
     if isinstance(captain, str):
         if name := _built_in_name(captain):
             return _BY_NAME[name]()
-        if (factory := _FACTORY.fullmatch(captain)) and not os.path.exists(captain):  # noqa: PTH110
-            return _from_factory(factory["module"], factory["factory"])
+        if _is_factory(captain):
+            return _from_factory(*captain.split(":"))
+        if not names_a_file(captain):
+            raise SkyenvError(f"unknown captain {captain!r}; {suggest(captain, _BY_NAME)}")
     path = Path(captain)
-    if not (path.suffix or len(path.parts) > 1 or os.path.exists(captain)):  # noqa: PTH110
-        raise SkyenvError(f"unknown captain {str(captain)!r}; {suggest(str(captain), _BY_NAME)}")
     from skyagents.captains.network import NetworkCaptain  # onnxruntime is slow to import
 
     return NetworkCaptain.read(path / CAPTAIN_FILE if os.path.isdir(path) else path)  # noqa: PTH112
@@ -72,6 +72,27 @@ def load_unattended(captain: CaptainLike, scenario: ScenarioLike) -> Captain:
     if isinstance(loaded, HumanCaptain):
         raise SkyenvError("a human fights one battle at a time; use `skyenv battle`")
     return loaded
+
+
+def names_a_file(captain: str) -> bool:
+    return not _is_factory(captain) and bool(set(captain) & set("./\\") or _is_run(captain))
+
+
+def refuse_code(captain: str, source: object) -> str:
+    """For a name that was read from a file, which must never make code run."""
+    if _FACTORY.fullmatch(captain):
+        raise SkyenvError(
+            f"{source}: {captain!r} would run code, so it can be named only on the command line"
+        )
+    return captain
+
+
+def _is_factory(captain: str) -> bool:
+    return bool(_FACTORY.fullmatch(captain)) and not os.path.exists(captain)  # noqa: PTH110
+
+
+def _is_run(captain: str) -> bool:
+    return not _built_in_name(captain) and os.path.exists(captain)  # noqa: PTH110
 
 
 def _built_in_name(typed: str) -> str | None:

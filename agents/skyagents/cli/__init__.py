@@ -8,19 +8,25 @@ from collections.abc import Sequence
 
 import typer
 
+from skyagents.cli.advise import advise
 from skyagents.cli.battle import battle
 from skyagents.cli.match import match
+from skyagents.cli.new import new
+from skyagents.cli.odds import odds
+from skyagents.cli.ship import ship
 from skyagents.cli.train import train
+from skyagents.cli.voyage import voyage
 
 app = typer.Typer(
-    help="Train, fight and score captains in a game of skyship combat.",
+    help="Skyship combat: train, fight and score captains; design ships, fights and voyages.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (train, battle, match):
+for command in (train, battle, match, advise, new, ship, voyage):
     app.command()(command)
+app.add_typer(odds, name="odds")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

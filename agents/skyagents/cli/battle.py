@@ -1,78 +1,113 @@
 """`skyenv battle`"""
 
-import secrets
 import sys
-from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Exit, Option
 
 import skyagents
-from skyagents.cli.options import SCENARIO, FirstCaptain, Json, SecondCaptain
+from skyagents.cli.options import FIRST_CAPTAIN, SCENARIO, FreshSeed, Json, short_seed
 
 if TYPE_CHECKING:
-    from skyenv import Battle, Captain
+    from skyagents.table.sitting import Sitting
+    from skyenv import Battle
 
-SHORT_SEEDS = 10**9  # easy to type again
+INTERRUPTED = 130
 
 
 def battle(
-    first: FirstCaptain,
-    second: SecondCaptain,
-    scenario: Annotated[str, SCENARIO] = "raid",
-    seed: Annotated[
-        int | None, Option(metavar="N", help="Fixes the dice; by default fresh.")
+    first: Annotated[str | None, FIRST_CAPTAIN] = None,
+    second: Annotated[str | None, Argument(metavar="B", help="Its opponent.")] = None,
+    scenario: Annotated[str | None, SCENARIO] = None,
+    seed: FreshSeed = None,
+    dice: Annotated[bool, Option("--dice", help="Ask for each roll, to use real dice.")] = False,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep the battle in this file as it goes.")
+    ] = None,
+    resume: Annotated[
+        Path | None, Option(metavar="FILE", help="Go on with a saved battle, and its captains.")
     ] = None,
     as_json: Json = False,
 ) -> None:
     """Tell one battle, with A as side 0. Name `human` as a captain to give the orders."""
     from skyagents.cli.output import notice, show, show_json
-    from skyenv import Battle
+    from skyagents.table import saving
+    from skyagents.table.sitting import Sitting, humans_among
 
-    fight = Battle(scenario, secrets.randbelow(SHORT_SEEDS) if seed is None else seed)
+    fight, names = _begin(first, second, scenario, seed, dice, resume)
+    if save:
+        saving.check_free(save, resume)
     with redirect_stdout(sys.stderr):
-        captains = [skyagents.load(name, fight.scenario) for name in (first, second)]
-    watched = _humans(captains)
+        captains = [skyagents.load(name, fight.scenario) for name in names]
+    watched = humans_among(captains) or fight.saved().dice is not None
     say = show if not as_json else notice if watched else lambda text: None
-    say(f"{first} commands {fight.names[0]}, and {second} commands {fight.names[1]}.")
-    _fight(fight, captains, say)
+    say(f"{names[0]} commands {fight.names[0]}, and {names[1]} commands {fight.names[1]}.")
+    if watched and not fight.over:
+        notice("At any prompt: `undo`, `status`, or `quit` to save and stop.")
+        if fight.saved().dice is not None:
+            notice("For dice: a total, each die, `roll`, or `roll all` up to the next order.")
+
+    def keep(battle: "Battle") -> None:
+        if save:
+            saving.write_save(save, battle, names)
+
+    sitting = Sitting(fight, captains, say, keep)
+    _play(sitting, save, names, as_json)
+    keep(fight := sitting.battle)
     say(f"\n{fight.status()}\n\nThe seed was {fight.seed}.")
     if as_json:
         show_json(_result(fight))
 
 
-def _humans(captains: Sequence["Captain"]) -> list[int]:
-    from skyagents.captains.human import HumanCaptain
+def _begin(
+    first: str | None,
+    second: str | None,
+    scenario: str | None,
+    seed: int | None,
+    dice: bool,
+    resume: Path | None,
+) -> tuple["Battle", tuple[str, str]]:
+    from skyagents.captains.loading import refuse_code
+    from skyagents.table import saving
+    from skyenv import Battle, SkyenvError
 
-    return [side for side, captain in enumerate(captains) if isinstance(captain, HumanCaptain)]
+    names = None if first is None or second is None else (first, second)
+    if resume is None:
+        if names is None:
+            raise SkyenvError("name two captains, as in: skyenv battle human rammer")
+        return Battle(
+            scenario or "raid", short_seed(seed), dice=[] if dice else None, wait=True
+        ), names
+    if scenario is not None or seed is not None:
+        raise SkyenvError("a saved battle has its own scenario and seed; leave these options out")
+    saved = saving.read_save(resume)
+    if names is None:
+        if first is not None or saved.captains is None:
+            raise SkyenvError(f"name both captains, as in: skyenv battle A B --resume {resume}")
+        names = refuse_code(saved.captains[0], resume), refuse_code(saved.captains[1], resume)
+    return saving.resume(saved, resume, own_dice=dice), names
 
 
-def _fight(fight: "Battle", captains: Sequence["Captain"], say: Callable[[str], None]) -> None:
-    """Play to the end, and bring a person up to date before each decision."""
-    from skyagents.cli.output import notice
-    from skyenv.render.words import tell
+def _play(sitting: "Sitting", save: Path | None, names: tuple[str, str], as_json: bool) -> None:
+    """A battle that stops short, for whatever reason, is saved."""
+    from skyagents.cli.output import command, notice, show_json
+    from skyagents.table import saving
+    from skyagents.table.sitting import Adjourned
 
-    humans, told, briefed = _humans(captains), 0, None
-
-    def catch_up() -> None:
-        nonlocal told
-        # Between two people there is one screen, and so no secrets but the sealed orders.
-        events = fight.events(humans[0] if len(humans) == 1 else None)
-        if lines := list(tell(events[told:], fight.names, events[told - 1].round if told else 0)):
-            say("\n".join(lines))
-        told = len(events)
-
-    while not fight.over:
-        side = fight.asked[0]
-        if side in humans:
-            catch_up()
-            if briefed != (side, told):
-                briefed = side, told
-                notice(f"\n{fight.status(side)}\nYou command {fight.names[side]}.")
-        with redirect_stdout(sys.stderr):
-            fight.order(side, fight.ask(captains[side], side))
-    catch_up()
+    try:
+        sitting.play()
+    except BaseException as stop:
+        path = save or saving.free_name()
+        saving.write_save(path, sitting.battle, names)
+        line = command("skyenv", "battle", "--resume", str(path), "--save", str(path))
+        notice(f"\nThe battle is saved. Go on with:  {line}")
+        if not isinstance(stop, Adjourned | KeyboardInterrupt):
+            raise
+        if as_json:
+            show_json({"saved": str(path)})
+        raise Exit(0 if isinstance(stop, Adjourned) else INTERRUPTED) from None
 
 
 def _result(fight: "Battle") -> dict[str, Any]:

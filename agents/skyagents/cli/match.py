@@ -3,18 +3,18 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 import skyagents
-from skyagents.cli.options import SCENARIO, FirstCaptain, Json, SecondCaptain
+from skyagents.cli.options import FIRST_CAPTAIN, SCENARIO, Json
 
 if TYPE_CHECKING:
     from skyagents.arena.match import MatchResult
 
 
 def match(
-    first: FirstCaptain,
-    second: SecondCaptain,
+    first: Annotated[str, FIRST_CAPTAIN],
+    second: Annotated[str, Argument(metavar="B", help="Its opponent.")],
     scenario: Annotated[str, SCENARIO] = "raid",
     games: Annotated[int, Option(metavar="N", help="How many battles.")] = 1000,
     seat: Annotated[

@@ -1,12 +1,21 @@
 """The arguments and options that commands share."""
 
+import secrets
 from typing import Annotated
 
 from typer import Argument, Option
 
 _CAPTAIN = "random, boarder, gunner, rammer, runner, a captain file, or module:factory"
+_SCENARIOS = "raid (the default), blockade, duel, open-skies, ambush, sea-battle, manta-ray"
 
-FirstCaptain = Annotated[str, Argument(metavar="A", help=f"A captain: {_CAPTAIN}.")]
-SecondCaptain = Annotated[str, Argument(metavar="B", help="Its opponent.")]
-SCENARIO = Option(metavar="NAME|FILE", help="raid, blockade, duel, manta-ray, or a TOML file.")
+FIRST_CAPTAIN = Argument(metavar="A", help=f"A captain: {_CAPTAIN}.")
+SCENARIO = Option(metavar="NAME|FILE", help=f"{_SCENARIOS}, or a TOML file.")
+SHIP_FORMS = "A class, such as galley, or a ship file."
+
+FreshSeed = Annotated[int | None, Option(metavar="N", help="Fixes the dice; by default fresh.")]
 Json = Annotated[bool, Option("--json", help="Print only the result, as JSON.")]
+
+
+def short_seed(seed: int | None) -> int:
+    """The seed, or a fresh one that is easy to type again."""
+    return secrets.randbelow(10**9) if seed is None else seed

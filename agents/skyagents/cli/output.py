@@ -1,14 +1,21 @@
 """Results go to standard output; progress and notices go to standard error."""
 
 import json
+import math
+import shlex
+import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+import sysconfig
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Any, Protocol
 
 from rich import box, progress
 from rich.console import Console
 from rich.table import Table
+
+_BARS, _BAR_LENGTH = 24, 40
 
 
 class Progress(Protocol):
@@ -24,8 +31,9 @@ def show(*parts: str | Table) -> None:
 
 
 def show_json(result: dict[str, Any]) -> None:
-    # JSON numbers lose integers above 2**53.
-    print(json.dumps(result | {"seed": str(result["seed"])}, indent=2))
+    if "seed" in result:  # JSON numbers lose integers above 2**53
+        result = result | {"seed": str(result["seed"])}
+    print(json.dumps(result, indent=2))
 
 
 def notice(text: str) -> None:
@@ -61,3 +69,30 @@ def progress_bar(doing: str, total: int) -> Iterator[Progress]:
     with bar, redirect_stdout(sys.stderr):
         task = bar.add_task(doing, total=total)
         yield lambda **changes: bar.update(task, **changes)
+
+
+def histogram(heading: str, weights: Mapping[int, float]) -> Table:
+    """A bar for each amount, or for each run of amounts if there are many."""
+    least, whole = min(weights), sum(weights.values())
+    width = math.ceil((max(weights) - least + 1) / _BARS)
+    shares = [0.0] * ((max(weights) - least) // width + 1)
+    for amount, weight in weights.items():
+        shares[(amount - least) // width] += weight / whole
+    drawn = table([heading, "share"], ())
+    drawn.add_column()
+    for number, share in enumerate(shares):
+        start = least + number * width
+        drawn.add_row(
+            f"{start}-{start + width - 1}" if width > 1 else str(start),
+            f"{share:.1%}",
+            "#" * round(_BAR_LENGTH * share / max(shares)),
+        )
+    return drawn
+
+
+def command(program: str, *arguments: str) -> str:
+    """A line to paste, also where this environment has not been activated."""
+    path = Path(sysconfig.get_path("scripts"), program)
+    if Path(shutil.which(program) or "").parent != path.parent and path.exists():
+        program = str(path.relative_to(Path.cwd()) if Path.cwd() in path.parents[1:] else path)
+    return shlex.join([program, *arguments])

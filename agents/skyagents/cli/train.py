@@ -1,8 +1,5 @@
 """`skyenv train`"""
 
-import shlex
-import shutil
-import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -83,7 +80,7 @@ def _result(recipe: "Recipe", trained: "Trained") -> dict[str, Any]:
 
 
 def _report(recipe: "Recipe", trained: "Trained") -> None:
-    from skyagents.cli.output import score_cells, show, table
+    from skyagents.cli.output import command, score_cells, show, table
 
     scores = [
         [
@@ -97,14 +94,6 @@ def _report(recipe: "Recipe", trained: "Trained") -> None:
         f"{'Stopped after' if trained.interrupted else 'Trained for'} {trained.steps:,} steps. "
         f"The captain is {trained.captain}\n",
         table(["against", "games", "score", "95% interval"], scores),
-        f"\nFight it:        {_command('skyenv', *fight)}",
-        f"See its curves:  {_command('tensorboard', '--logdir', str(trained.tensorboard))}",
+        f"\nFight it:        {command('skyenv', *fight)}",
+        f"See its curves:  {command('tensorboard', '--logdir', str(trained.tensorboard))}",
     )
-
-
-def _command(program: str, *arguments: str) -> str:
-    """A line to paste, also where this environment has not been activated."""
-    path = Path(sysconfig.get_path("scripts"), program)
-    if Path(shutil.which(program) or "").parent != path.parent and path.exists():
-        program = str(path.relative_to(Path.cwd()) if Path.cwd() in path.parents[1:] else path)
-    return shlex.join([program, *arguments])

@@ -9,10 +9,11 @@ from skyagents.arena.match import MatchResult, match
 from skyagents.captains.loading import CAPTAIN_FILE
 from skyagents.captains.manifest import Manifest
 from skyagents.captains.network import NetworkCaptain
+from skyagents.files import write_whole
 from skyagents.training.export import captain_file, sample_vectors
 from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import Recipe
-from skyagents.training.run_folder import CHECKPOINTS, write_whole
+from skyagents.training.run_folder import CHECKPOINTS
 from skyenv import Captain, Deck, Scenario
 from skyenv.sheets.deck import fixed_keys
 

@@ -1,7 +1,6 @@
 """The folder that a training run writes into. No run ever writes over another."""
 
 import itertools
-import os
 import re
 from pathlib import Path
 
@@ -34,13 +33,3 @@ def _claim(folder: Path) -> bool:
     except FileExistsError:
         return False
     return True
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A reader finds the old file or the new one, and never a part."""
-    draft = path.with_name(f"{path.name}.part")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

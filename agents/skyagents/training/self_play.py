@@ -14,11 +14,12 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from skyagents.captains.loading import CAPTAIN_FILE, load_unattended
 from skyagents.captains.network import NetworkCaptain
+from skyagents.files import write_whole
 from skyagents.training.checkpoints import Checkpoints, Scores
 from skyagents.training.opponents import Opponents
 from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import SELF, Recipe
-from skyagents.training.run_folder import LOGS, claim_folder, write_whole
+from skyagents.training.run_folder import LOGS, claim_folder
 from skyagents.training.survey import survey
 from skyagents.training.vec_env import BattleVecEnv
 from skyenv import load_scenario

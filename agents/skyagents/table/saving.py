@@ -1,0 +1,44 @@
+"""A battle's save on disk, with the names of its captains."""
+
+import itertools
+import os
+from pathlib import Path
+
+from skyagents.captains.loading import names_a_file
+from skyagents.files import write_whole
+from skyenv import Battle, SkyenvError
+from skyenv.saves import MAX_LENGTH, SavedBattle, read_saved
+from skyenv.sheets.reading import read_text
+
+
+def read_save(path: Path) -> SavedBattle:
+    return read_saved(read_text(path, MAX_LENGTH), path)
+
+
+def resume(saved: SavedBattle, source: Path, *, own_dice: bool = False) -> Battle:
+    """A battle that waits for dice if it was on a tape, or if `own_dice` takes over from a seed."""
+    battle = Battle.replay(saved.model_copy(update={"wait": True}), source)
+    if own_dice and saved.dice is None:
+        thrown = tuple(event.total for event in battle.events() if event.dice)
+        return Battle.replay(saved.model_copy(update={"wait": True, "dice": thrown}), source)
+    return battle
+
+
+def check_free(path: Path, resumed: Path | None) -> None:
+    """A save goes to a new file, or over the one that it continues."""
+    if not path.parent.is_dir():
+        raise SkyenvError(f"cannot save to {path}: there is no folder {path.parent}")
+    if path.exists() and not (resumed and path.samefile(resumed)):
+        raise SkyenvError(f"{path} exists; save to a new file, or go on with it by --resume")
+
+
+def free_name() -> Path:
+    paths = (Path(f"battle-{number}.json") for number in itertools.count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def write_save(path: Path, battle: Battle, captains: tuple[str, str]) -> None:
+    # A captain's file must be found again from any folder.
+    names = tuple(str(Path(name).resolve()) if names_a_file(name) else name for name in captains)
+    saved = battle.saved().model_copy(update={"captains": names})
+    write_whole(path, saved.model_dump_json().encode())

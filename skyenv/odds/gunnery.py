@@ -1,0 +1,111 @@
+"""The odds of a shot."""
+
+from dataclasses import dataclass
+
+from skyenv.engine.state import Step
+from skyenv.engine.table import Outcome, What
+from skyenv.errors import SkyenvError
+from skyenv.inputs import whole_number
+from skyenv.odds.enumeration import Enumeration
+from skyenv.odds.spread import Spread
+from skyenv.odds.staging import amount, breaks_up, chance_of, fixed, give, passed, staged
+from skyenv.sheets import limits
+from skyenv.sheets.classes import WeaponKind
+from skyenv.sheets.condition import FirstStage
+from skyenv.sheets.fields import match_name
+from skyenv.sheets.loading import ScenarioLike
+from skyenv.terms import Action
+
+AIMS = {
+    "none": Action.FIRE,
+    "sails": Action.AIM_SAILS,
+    "weapon": Action.AIM_WEAPON,
+    "rudders": Action.AIM_RUDDERS,
+}
+_HITS = (What.HULL_HIT, What.SAIL_HIT, What.RUDDER_HIT, What.WEAPON_HIT)
+
+
+@dataclass(frozen=True)
+class ShotOdds:
+    """Each chance is for one shot, hit or miss."""
+
+    range: int
+    needs: int
+    """What the crew must roll at or under."""
+    hit: float
+    jam: float
+    burst: float
+    damage: Spread
+    """After armor, to whatever is struck. A miss counts as 0."""
+    damage_of_a_hit: Spread
+    hull_damage: Spread
+    sail: float
+    """The chance of taking one; so too for `weapon` and `rudder`."""
+    weapon: float
+    rudder: float
+    fire: float
+    wreck: float
+    hands: Spread
+    """Gunners who fall."""
+
+
+def weapon_named(scenario: ScenarioLike, weapon: str) -> tuple[str, WeaponKind]:
+    """The proper name and kind of a weapon that side 0 could mount."""
+    kinds = fixed(scenario).weapons_for(0)
+    name = match_name(weapon, kinds, "weapon")
+    return name, kinds[name]
+
+
+def shot(
+    scenario: ScenarioLike,
+    weapon: str,
+    hexes: int,
+    *,
+    aim: str = "none",
+    evasions: int = 0,
+    climbed: bool = False,
+    dived: bool = False,
+    rolled: bool = False,
+) -> ShotOdds:
+    """One shot at a range of `hexes`. The attacker has `climbed`; the rest are the target's."""
+    name, kind = weapon_named(scenario, weapon)
+    hexes = whole_number(hexes, f"the range of a {name}", kind.min_range, kind.max_range)
+    evasions = whole_number(evasions, "evasions", 0, limits.HANDLING + limits.PRESSING)
+    order = AIMS[match_name(aim, AIMS, "aim")]
+    attacker = {
+        "weapons": [{"kind": name, "arc": "bow"}],
+        "facing": "bow",
+        "waive_space": True,
+        "condition": {"weapons": [], "climbed": climbed},
+    }
+    target = {"condition": {"evasions": evasions, "dived": dived, "rolled": rolled}}
+    battle = staged(scenario, FirstStage.ATTACK, hexes, attacker, target)
+    if not battle.record.ships[0].weapons[0].hands:
+        raise SkyenvError(f"{battle.ships[0].title} has too few hands for its watch and a {name}")
+    if hexes == 0 and len(battle.legal_orders(0)) > 1 and Action.HOLD in battle.legal_orders(0):
+        battle.order(0, Action.HOLD)
+    give(battle, 0, [order], f"can see no {aim} to aim at")
+    give(battle, 1, [], "")
+    assert battle.wanted is not None and battle.record.step == Step.GUNFIRE
+
+    future = Enumeration(battle)
+    stories = future.stories(future.start)
+    hits = [(story, chance) for story, chance in stories if passed(story, What.SHOT)]
+    return ShotOdds(
+        range=hexes,
+        needs=battle.wanted.skill + battle.wanted.modifier,
+        hit=sum(chance for _, chance in hits),
+        jam=chance_of(stories, What.SHOT, 0, Outcome.JAM),
+        burst=chance_of(stories, What.SHOT, 0, Outcome.BURST),
+        damage=Spread.of((amount(story, 1, *_HITS), p) for story, p in stories),
+        damage_of_a_hit=Spread.of((amount(story, 1, *_HITS), p) for story, p in hits),
+        hull_damage=Spread.of((amount(story, 1, What.HULL_HIT), p) for story, p in stories),
+        sail=chance_of(hits, What.SAIL_LOST, 1),
+        weapon=chance_of(hits, What.WEAPON_LOST, 1),
+        rudder=chance_of(hits, What.RUDDER_LOST, 1),
+        fire=chance_of(hits, What.ABLAZE, 1),
+        wreck=sum(chance for story, chance in hits if breaks_up(story, 1)),
+        hands=Spread.of(
+            (amount(story, 1, What.SAILOR_LOST, What.MARINE_LOST), p) for story, p in stories
+        ),
+    )
