@@ -1,4 +1,4 @@
-"""Writes the manual's tables from the code: `python docs/tables.py`.
+"""Writes the manual's tables and the JSON Schemas from the code: `python docs/tables.py`.
 
 A page asks for a table with the lines `<!-- table: NAME -->` and `<!-- end -->`.
 """
@@ -17,11 +17,15 @@ from typing import Any
 from pydantic import BaseModel
 
 from skyagents.training.recipe import Learning, Recipe, load_recipe
-from skyenv import FEATURES, SCENARIOS, Action, Rules, Scenario, Stage, load_scenario
+from skyenv import FEATURES, SCENARIOS, Action, Deck, Rules, Scenario, Stage, load_scenario
 from skyenv.sheets import limits
 from skyenv.sheets.classes import Hull, Mount, WeaponKind
+from skyenv.sheets.condition import Condition, WeaponCondition
 from skyenv.sheets.scenario import Objective, Rewards
+from skyenv.sheets.schema import MODELS, schema
 from skyenv.sheets.side import Side
+from skyenv.sheets.voyage import Leg, Pirates, VoyageSheet
+from skyenv.sheets.yard import Yard
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -74,12 +78,11 @@ def built_ins() -> Rows:
         text = (files("skyenv.sheets") / "scenarios" / f"{name}.toml").read_text(encoding="utf-8")
         summary = takewhile(lambda line: line.startswith("# "), text.splitlines())
         scenario = load_scenario(name)
-        yield (
-            f"`{name}`",
-            " ".join(line.removeprefix("# ") for line in summary),
-            *(_side(scenario, side) for side in range(2)),
-            _code(_settings(scenario, but={"name", "sides"})),
-        )
+        cells = ["drawn", "drawn", "drawn"]
+        if not isinstance(scenario, Deck):
+            settings = _code(_settings(scenario, but={"name", "sides"}))
+            cells = [_side(scenario, 0), _side(scenario, 1), settings]
+        yield f"`{name}`", " ".join(line.removeprefix("# ") for line in summary), *cells
 
 
 def _side(scenario: Scenario, side: int) -> str:
@@ -113,7 +116,9 @@ def keys(sheet: type[BaseModel], defaults: BaseModel | None = None) -> Rows:
             default = ""
         else:
             default = f"`{_toml(field.default)}`"
-        yield f"`{name}`", _values(schemas[name]), default, field.description
+        is_a_ship = name == "ship" and sheet is not Side
+        values = "text or a table" if is_a_ship else _values(schemas[name])
+        yield f"`{name}`", values, default, field.description
 
 
 def _values(schema: dict[str, Any]) -> str:
@@ -168,6 +173,12 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "objective": partial(keys, Objective),
     "weapon": partial(keys, WeaponKind),
     "hull": partial(keys, Hull),
+    "shipyard": partial(keys, Yard),
+    "condition": partial(keys, Condition),
+    "weapon condition": partial(keys, WeaponCondition),
+    "voyage": partial(keys, VoyageSheet),
+    "leg": partial(keys, Leg),
+    "pirates": partial(keys, Pirates),
     "recipe": partial(keys, Recipe, load_recipe()),
     "ppo": partial(keys, Learning, load_recipe().ppo),
     "limits": largest_inputs,
@@ -189,7 +200,14 @@ def refreshed(page: str) -> str:
     )
 
 
+def schema_files() -> dict[Path, str]:
+    folder = ROOT / "configs" / "schemas"
+    return {folder / f"{kind}.json": json.dumps(schema(kind)) + "\n" for kind in MODELS}
+
+
 if __name__ == "__main__":
+    for path, text in schema_files().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
     for path in PAGES:
         text = path.read_text(encoding="utf-8")
         if (fresh := refreshed(text)) != text:

@@ -7,7 +7,7 @@ from skyenv.engine.table import Outcome, What
 from skyenv.inputs import whole_number
 from skyenv.odds.enumeration import Enumeration, record_of
 from skyenv.odds.spread import Spread
-from skyenv.odds.staging import Stories, amount, breaks_up, chance_of, give, staged
+from skyenv.odds.staging import Stories, amount, breaks_up, chance_of, give, ready_to_ram, staged
 from skyenv.sheets import limits
 from skyenv.sheets.condition import FirstStage
 from skyenv.sheets.loading import ScenarioLike
@@ -40,8 +40,7 @@ class GrappleOdds:
 def ram(scenario: ScenarioLike, points: int = 1) -> RamOdds:
     """A ram with so many spare points of movement, as side 0's only maneuver."""
     points = whole_number(points, "points", 1, 2 * limits.SPEED)
-    rammer = {"condition": {"stance": "close", "advantage": True, "spare": points}}
-    battle = staged(scenario, FirstStage.MANEUVERS, 0, rammer, {})
+    battle = staged(scenario, FirstStage.MANEUVERS, 0, ready_to_ram(points), {})
     give(battle, 0, [Action.RAM] * points, "has no sails, and cannot ram")
     give(battle, 1, [], "")
     future = Enumeration(battle)

@@ -7,18 +7,14 @@ from skyenv.engine.table import What
 from skyenv.inputs import whole_number
 from skyenv.odds.enumeration import Enumeration, record_of
 from skyenv.odds.spread import Spread
-from skyenv.odds.staging import give, passed, staged
+from skyenv.odds.staging import give, passed, ready_to_ram, staged
 from skyenv.sheets import limits
 from skyenv.sheets.condition import FirstStage
 from skyenv.sheets.fields import match_name
 from skyenv.sheets.loading import ScenarioLike
 from skyenv.terms import Action
 
-MANEUVERS = {
-    order.name.lower(): order
-    for order in Action
-    if Action.ACCELERATE <= order < Action.DONE and order is not Action.RAM
-}
+MANEUVERS = {o.name.lower(): o for o in Action if Action.ACCELERATE <= o < Action.DONE}
 _MOST_SLOTS = limits.HANDLING + limits.PRESSING
 
 
@@ -71,8 +67,8 @@ def maneuver(scenario: ScenarioLike, name: str, slots: int = 1, *, shed: int = 1
     name = match_name(name, MANEUVERS, "maneuver")
     order, slots = MANEUVERS[name], whole_number(slots, "slots", 1, _MOST_SLOTS)
     picks = whole_number(shed, "shed", 1, 2 * limits.SPEED) if order is Action.HEAVE_TO else 1
-    ship = {"speed": 0} if order is Action.ACCELERATE else {}
-    battle = staged(scenario, FirstStage.MANEUVERS, 1, ship, {})
+    ship = ready_to_ram(1) | ({"speed": 0} if order is Action.ACCELERATE else {})
+    battle = staged(scenario, FirstStage.MANEUVERS, 0, ship, {})
     give(
         battle,
         0,

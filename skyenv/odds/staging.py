@@ -1,7 +1,6 @@
 """Sets two ships up at the moment that a question is about."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from skyenv.battle import Battle
 from skyenv.engine.dice import succeeded
@@ -39,6 +38,10 @@ def staged(
     return Battle(check(Scenario, tables, tables["name"]), 0, dice=[], wait=True)
 
 
+def ready_to_ram(points: int) -> Tables:
+    return {"condition": {"stance": "close", "advantage": True, "spare": points}}
+
+
 def give(battle: Battle, side: int, orders: Iterable[Action], otherwise: str) -> None:
     """Give these orders and then passive ones, for as long as the side is asked."""
     stage = battle.record.step
@@ -63,7 +66,7 @@ def passed(story: Story, what: What) -> bool:
     return any(event.what == what and succeeded(Outcome(event.outcome)) for event in story)
 
 
-def amount(story: Story, side: int, *whats: Any) -> int:
+def amount(story: Story, side: int, *whats: What) -> int:
     """The sum of these results for one side."""
     return sum(event.total for event in story if event.side == side and event.what in whats)
 

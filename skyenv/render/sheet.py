@@ -83,8 +83,11 @@ def _changes(ship: Ship) -> Iterator[tuple[Customization, dict[str, tuple[Any, A
     """Each customization in turn, with the figures before and after it."""
 
     def with_first(count: int) -> dict[str, Any]:
-        fitted = ship.side.model_copy(update={"customizations": ship.side.customizations[:count]})
-        return _numbers(replace(ship, side=fitted))
+        fitted, to_come = ship.side.customizations[:count], ship.side.customizations[count:]
+        side, mounts = ship.side.model_copy(update={"customizations": fitted}), ship.mounts
+        if Customization.CONCEALED_WEAPONS in to_come:
+            mounts = tuple(replace(weapon, concealed=False) for weapon in mounts)
+        return _numbers(replace(ship, side=side, mounts=mounts))
 
     for count, customization in enumerate(ship.side.customizations):
         old, new = with_first(count), with_first(count + 1)

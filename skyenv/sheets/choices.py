@@ -9,8 +9,6 @@ from typing import Any, TypeVar
 from skyenv.sheets import limits
 from skyenv.sheets.mistakes import Key, Mistake
 
-CHOICES = ("one_of", "between")
-
 Pick = Callable[[Key, int], int]
 """Given a choice's place and its number of options, gives the option to take."""
 

@@ -20,7 +20,7 @@ _OF_THE_SHIP = frozenset(
     | {"customizations", "weapons", "waive_space", "condition"}
 )
 # All that it inherits when another ship, with its own crew, takes its place.
-_OF_THE_PLACE = frozenset({"role", "escorts", "forbid"})
+_OF_THE_PLACE = frozenset({"role", "escorts", "forbid", "speed", "facing"})
 
 
 @dataclass(frozen=True)

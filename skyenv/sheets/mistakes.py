@@ -15,6 +15,8 @@ _Model = TypeVar("_Model", bound=BaseModel)
 Key = tuple[int | str, ...]
 """The way from the top of a file to one of its values."""
 
+CHOICES = ("one_of", "between")
+
 _FURTHER_LOOKS = 4
 _WORDING = {
     "missing": "this key is required",
@@ -149,6 +151,8 @@ def _explain(model: type[BaseModel], error: ErrorDetails, also: Sequence[str]) -
     key, cause = error["loc"], _cause(error)
     if isinstance(cause, Mistakes):
         yield from (mistake.under(*key) for mistake in cause.found)
+    elif _is_a_misspelt_choice(error):
+        yield Mistake(key, "to draw a value, write { one_of = [...] } or { between = [low, high] }")
     elif cause is not None:
         yield Mistake(key, str(cause))
     elif error["type"] == "extra_forbidden":
@@ -161,6 +165,12 @@ def _explain(model: type[BaseModel], error: ErrorDetails, also: Sequence[str]) -
         yield Mistake(key, _WORDING[error["type"]].format_map(error.get("ctx", {})))
     else:
         yield Mistake(key, error["msg"].replace("Input should", "must"))
+
+
+def _is_a_misspelt_choice(error: ErrorDetails) -> bool:
+    keys = list(error["input"]) if isinstance(error["input"], dict) else []
+    close = len(keys) == 1 and keys[0] not in CHOICES and nearest(str(keys[0]), CHOICES)
+    return bool(close) and error["type"] not in ("missing", "extra_forbidden")
 
 
 def _unknown_key(model: type[BaseModel], key: Key, also: Sequence[str]) -> str:

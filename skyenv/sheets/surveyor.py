@@ -51,14 +51,15 @@ def _weapon_faults(ship: Ship) -> Iterator[Fault]:
         if needed > has:
             yield (
                 "weapons",
-                f"{_a(ship)} has {counted(has, 'hex')} for weapons and these need {needed}",
+                f"{_a(ship)} has {counted(has, 'hex')} for weapons and these need {needed}; "
+                "mount fewer or smaller ones",
             )
         elif hull.gun_deck_hexes and not _fit_two_decks(ship):
             yield (
                 "weapons",
-                f"these cannot be shared between {counted(hull.weapon_hexes, 'hex')} above deck, where "
-                f"bow and stern weapons go, and {hull.gun_deck_hexes} below, where concealed "
-                "ones go",
+                f"these cannot be shared between {counted(hull.weapon_hexes, 'hex')} above deck, "
+                f"where bow and stern weapons go, and {hull.gun_deck_hexes} below, where "
+                "concealed ones go",
             )
 
 

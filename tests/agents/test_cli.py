@@ -1,33 +1,17 @@
 """The `skyenv` command, as a user meets it."""
 
-import io
 import json
 import os
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from skyagents.cli import app, main
+from skyagents.cli import app
 from skyenv import Action, Battle
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def skyenv(capsys, monkeypatch, tmp_path):
-    """Runs a command line in an empty folder, and gives its status, output and notices."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, typed=""):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        with pytest.raises(SystemExit) as stop:
-            main(shlex.split(line))
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.mark.parametrize(

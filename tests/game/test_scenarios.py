@@ -59,7 +59,7 @@ def error_of(scenario):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("name", ["raid", "blockade", "duel", "manta-ray"])
+@pytest.mark.parametrize("name", ["raid", "blockade", "duel", "manta-ray", "ambush", "sea-battle"])
 def test_a_built_in_can_be_fought_and_extended(name):
     assert name in skyenv.SCENARIOS and play(Battle(name, 0)).scenario.name == name
     assert load(f'extends = "{name}"') == load_scenario(name).model_copy(update={"name": "my"})

@@ -8,6 +8,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -15,7 +16,8 @@ from rich import box, progress
 from rich.console import Console
 from rich.table import Table
 
-_BARS, _BAR_LENGTH = 24, 40
+_BARS, _BAR_LENGTH = 16, 40
+_BODY = 0.98  # of a histogram; the thin tail past it shares the last bar
 
 
 class Progress(Protocol):
@@ -72,21 +74,21 @@ def progress_bar(doing: str, total: int) -> Iterator[Progress]:
 
 
 def histogram(heading: str, weights: Mapping[int, float]) -> Table:
-    """A bar for each amount, or for each run of amounts if there are many."""
-    least, whole = min(weights), sum(weights.values())
-    width = math.ceil((max(weights) - least + 1) / _BARS)
-    shares = [0.0] * ((max(weights) - least) // width + 1)
+    """A bar for each amount, or for each run of them if there are many. Amounts must ascend."""
+    least, most, whole = min(weights), max(weights), sum(weights.values())
+    passed = zip(weights, accumulate(weights.values()), strict=True)
+    tail = next(amount for amount, below in passed if below >= _BODY * whole)
+    width = math.ceil((tail - least + 1) / _BARS)
+    shares = [0.0] * ((tail - least) // width + 1)
     for amount, weight in weights.items():
-        shares[(amount - least) // width] += weight / whole
+        shares[(min(amount, tail) - least) // width] += weight / whole
     drawn = table([heading, "share"], ())
     drawn.add_column()
     for number, share in enumerate(shares):
         start = least + number * width
-        drawn.add_row(
-            f"{start}-{start + width - 1}" if width > 1 else str(start),
-            f"{share:.1%}",
-            "#" * round(_BAR_LENGTH * share / max(shares)),
-        )
+        end = most if number + 1 == len(shares) else start + width - 1
+        bar = "#" * round(_BAR_LENGTH * share / max(shares))
+        drawn.add_row(f"{start}-{end}" if end > start else str(start), f"{share:.1%}", bar)
     return drawn
 
 

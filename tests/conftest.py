@@ -1,0 +1,23 @@
+import io
+import shlex
+import sys
+
+import pytest
+
+from skyagents.cli import main
+
+
+@pytest.fixture
+def skyenv(capsys, monkeypatch, tmp_path):
+    """Runs a command line in an empty folder, and gives its status, output and notices."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+
+    def run(line, typed=""):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed) if isinstance(typed, str) else typed)
+        with pytest.raises(SystemExit) as stop:
+            main(shlex.split(line))
+        return stop.value.code, *capsys.readouterr()
+
+    return run
