@@ -172,7 +172,8 @@ def test_the_command_gives_a_row_for_each_range_of_a_ships_own_weapon(skyenv):
 )
 def test_a_scenario_gives_the_ships_whatever_its_start(skyenv, question):
     write(
-        'extends = "raid"\nengaged = true\n[[sides]]\ncondition.foothold = true\n[[sides]]\nspeed = 0'
+        'extends = "raid"\nengaged = true\n'
+        "[[sides]]\ncondition.foothold = true\n[[sides]]\nspeed = 0"
     )
     status, out, _ = skyenv(f"odds {question} --scenario my.toml")
     assert status == 0 and ("Pirate" in out or "Merchant" in out)
