@@ -1,5 +1,7 @@
 """A scenario with choices, as the scenarios that it can draw."""
 
+import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -25,8 +27,25 @@ def variants_of(scenario: Scenario | Deck) -> tuple[Scenario, ...]:
     return scenario.variants if isinstance(scenario, Deck) else (scenario,)
 
 
+def mixed(name: str, parts: Sequence[tuple[Scenario | Deck, float]]) -> Deck:
+    """One deck of loaded scenarios, each drawn by its share."""
+    whole = sum(share for _, share in parts)
+    cards = [
+        (variant, chance * share / whole)
+        for part, share in parts
+        if share
+        for variant, chance in zip(variants_of(part), getattr(part, "chances", [1]), strict=True)
+    ]
+    return Deck(name, *zip(*cards, strict=True))
+
+
 def fixed_keys(scenario: Scenario | Deck) -> dict[str, Any]:
     """As JSON, the top-level keys that are the same in every battle."""
-    first, *others = variants_of(scenario)
+    return _fixed_in(scenario) if isinstance(scenario, Deck) else scenario.model_dump(mode="json")
+
+
+@functools.lru_cache(maxsize=16)
+def _fixed_in(deck: Deck) -> dict[str, Any]:
+    first, *others = deck.variants
     fixed = {key for key, value in first if all(getattr(each, key) == value for each in others)}
     return first.model_dump(mode="json", include=fixed)

@@ -41,6 +41,7 @@ class Mistake(NamedTuple):
 
     def line(self, source: object) -> str:
         key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.key)[1:]
+        key = key.removesuffix(".[key]")  # pydantic's mark for a fault in a key itself
         parts = str(source or ""), key if key.isprintable() else repr(key), self.fault
         return ": ".join(filter(None, parts))
 

@@ -74,8 +74,11 @@ def load_unattended(captain: CaptainLike, scenario: ScenarioLike) -> Captain:
     return loaded
 
 
-def names_a_file(captain: str) -> bool:
-    return not _is_factory(captain) and bool(set(captain) & set("./\\") or _is_run(captain))
+def names_a_file(captain: str, folder: Path = Path()) -> bool:
+    """Whether a name is a path, as seen from `folder`, and not built in or a factory."""
+    if _built_in_name(captain) or _is_factory(captain):
+        return False
+    return bool(set(captain) & set("./\\")) or os.path.exists(folder / captain)  # noqa: PTH110
 
 
 def refuse_code(captain: str, source: object) -> str:
@@ -89,10 +92,6 @@ def refuse_code(captain: str, source: object) -> str:
 
 def _is_factory(captain: str) -> bool:
     return bool(_FACTORY.fullmatch(captain)) and not os.path.exists(captain)  # noqa: PTH110
-
-
-def _is_run(captain: str) -> bool:
-    return not _built_in_name(captain) and os.path.exists(captain)  # noqa: PTH110
 
 
 def _built_in_name(typed: str) -> str | None:

@@ -13,6 +13,7 @@ from skyenv.captain import Masks, Observations
 from skyenv.sheets.reading import read_bytes
 
 MAX_BYTES = 100_000_000
+VALUE = "value"
 
 
 class NetworkCaptain(MemorylessCaptain):

@@ -1,6 +1,7 @@
 """The arguments and options that commands share."""
 
 import secrets
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -13,6 +14,9 @@ SCENARIO = Option(metavar="NAME|FILE", help=f"{_SCENARIOS}, or a TOML file.")
 SHIP_FORMS = "A class, such as galley, or a ship file."
 
 FreshSeed = Annotated[int | None, Option(metavar="N", help="Fixes the dice; by default fresh.")]
+Out = Annotated[
+    Path | None, Option(metavar="DIR", help="A new or empty folder; by default a new one in runs/.")
+]
 Json = Annotated[bool, Option("--json", help="Print only the result, as JSON.")]
 
 

@@ -21,7 +21,7 @@ _BODY = 0.98  # of a histogram; the thin tail past it shares the last bar
 
 
 class Progress(Protocol):
-    def __call__(self, *, advance: int = ..., completed: int = ...) -> None: ...
+    def __call__(self, *, advance: int = ..., completed: float = ...) -> None: ...
 
 
 def show(*parts: str | Table) -> None:

@@ -1,16 +1,16 @@
 """`skyenv train`"""
 
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from skyagents.cli.options import SCENARIO, Json
+from skyagents.cli.options import SCENARIO, Json, Out
 
 if TYPE_CHECKING:
     from skyagents.training.checkpoints import Scores
-    from skyagents.training.recipe import Recipe
     from skyagents.training.self_play import Trained
 
 _TRAIN_EXTRA = ("onnx", "sb3_contrib", "tensorboard")
@@ -22,9 +22,13 @@ def train(
     ] = None,
     scenario: Annotated[str | None, SCENARIO] = None,
     steps: Annotated[int | None, Option(metavar="N", help="Decisions to learn from.")] = None,
-    out: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="A new or empty folder; by default a new one in runs/."),
+    minutes: Annotated[float | None, Option(metavar="M", help="A time, instead of steps.")] = None,
+    start_from: Annotated[
+        str | None, Option("--from", metavar="CAPTAIN", help="A trained captain to adapt.")
+    ] = None,
+    out: Out = None,
+    resume: Annotated[
+        Path | None, Option(metavar="DIR", help="Go on with a run that was stopped.")
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes the whole run.")] = None,
     as_json: Json = False,
@@ -34,22 +38,28 @@ def train(
     from skyagents.training.recipe import load_recipe
     from skyenv import SkyenvError
 
-    recipe = load_recipe(recipe_file, scenario=scenario, steps=steps, seed=seed)
-    if not all(map(find_spec, _TRAIN_EXTRA)):
-        raise SkyenvError('training needs the train extra: in the checkout, pip install ".[train]"')
+    changes = {"scenario": scenario, "steps": steps, "minutes": minutes, "seed": seed}
+    changes["start_from"] = start_from
+    if resume and any(given is not None for given in (recipe_file, out, *changes.values())):
+        raise SkyenvError("a run resumes with its own recipe and folder; leave the others out")
+    recipe = load_recipe(recipe_file, **changes)
+    require_train_extra()
     from skyagents.training import self_play
 
-    with output.progress_bar("Training", recipe.whole_steps) as progress:
-        trained = self_play.train(
-            recipe,
-            out,
-            on_progress=lambda steps: progress(completed=steps),
-            on_checkpoint=_announce,
-        )
+    run = partial(self_play.resume, resume) if resume else partial(self_play.train, recipe, out)
+    with output.progress_bar("Training", 1) as progress:
+        trained = run(on_progress=lambda share: progress(completed=share), on_checkpoint=_announce)
     if as_json:
-        output.show_json(_result(recipe, trained))
+        output.show_json(_result(trained))
     else:
-        _report(recipe, trained)
+        _report(trained)
+
+
+def require_train_extra() -> None:
+    from skyenv import SkyenvError
+
+    if not all(map(find_spec, _TRAIN_EXTRA)):
+        raise SkyenvError('training needs the train extra: in the checkout, pip install ".[train]"')
 
 
 def _announce(steps: int, scores: "Scores") -> None:
@@ -59,13 +69,15 @@ def _announce(steps: int, scores: "Scores") -> None:
     notice(f"{steps:>11,} steps{rough}")
 
 
-def _result(recipe: "Recipe", trained: "Trained") -> dict[str, Any]:
+def _result(trained: "Trained") -> dict[str, Any]:
+    recipe = trained.recipe
     return {
         "captain": str(trained.captain),
         "tensorboard": str(trained.tensorboard),
-        "scenario": recipe.scenario,
+        "scenario": recipe.mix or recipe.scenario,
         "seed": recipe.seed,
         "steps": trained.steps,
+        "captain_steps": trained.captain_steps,
         "interrupted": trained.interrupted,
         "scores": {
             judge: {
@@ -79,9 +91,10 @@ def _result(recipe: "Recipe", trained: "Trained") -> dict[str, Any]:
     }
 
 
-def _report(recipe: "Recipe", trained: "Trained") -> None:
+def _report(trained: "Trained") -> None:
     from skyagents.cli.output import command, score_cells, show, table
 
+    recipe = trained.recipe
     scores = [
         [
             judge if recipe.opponents.get(judge) else f"{judge} (not met in training)",
@@ -89,11 +102,16 @@ def _report(recipe: "Recipe", trained: "Trained") -> None:
         ]
         for judge, result in trained.scores.items()
     ]
-    fight = ["battle", "human", str(trained.captain), "--scenario", recipe.scenario]
+    scenario = max(recipe.mix, key=recipe.mix.__getitem__, default=recipe.scenario)
+    fight = ["battle", "human", str(trained.captain), "--scenario", scenario]
     show(
         f"{'Stopped after' if trained.interrupted else 'Trained for'} {trained.steps:,} steps. "
-        f"The captain is {trained.captain}\n",
+        f"The captain is {trained.captain}, from step {trained.captain_steps:,}.\n",
         table(["against", "games", "score", "95% interval"], scores),
         f"\nFight it:        {command('skyenv', *fight)}",
         f"See its curves:  {command('tensorboard', '--logdir', str(trained.tensorboard))}",
     )
+    if trained.interrupted:
+        show(
+            f"Go on:           {command('skyenv', 'train', '--resume', str(trained.captain.parent))}"
+        )

@@ -64,7 +64,9 @@ def _captain(given: str | None, written: str, plan: "Voyage", file: Path, key: s
         return load_unattended(given, plan.meeting)
     name = refuse_code(written, f"{file}: {key}")
     try:
-        return load_unattended(file.parent / name if names_a_file(name) else name, plan.meeting)
+        return load_unattended(
+            file.parent / name if names_a_file(name, file.parent) else name, plan.meeting
+        )
     except SkyenvError as error:
         raise SkyenvError(f"{file}: {key}: {error}") from None
 

@@ -9,8 +9,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 from skyagents.captains import manifest
 from skyagents.captains.manifest import Manifest, Vector
-from skyagents.training.policy import MASKED_LOGIT, CaptainPolicy
-from skyenv import FEATURES, Battle, Deck, RandomCaptain, Scenario
+from skyagents.captains.network import VALUE, NetworkCaptain
+from skyagents.training.policy import MASKED_LOGIT, CaptainPolicy, Layer
+from skyenv import FEATURES, Battle, Deck, RandomCaptain, Scenario, SkyenvError
 from skyenv.terms import ACTION_COUNT
 
 # Old enough for every runtime in use; onnx's own defaults are too new for onnxruntime.
@@ -22,17 +23,18 @@ def captain_file(policy: CaptainPolicy, about: Manifest) -> bytes:
     layers = policy.plain_layers()
     constants = {"masked_logit": np.array(MASKED_LOGIT, np.float32)}
     nodes, flowing = [], "observation"
-    for depth, layer in enumerate(layers):
-        weight, bias, summed = f"weight_{depth}", f"bias_{depth}", f"sum_{depth}"
+    # The value is worked out but is no output, so that runtimes give the probabilities alone.
+    sums = [*(f"sum_{depth}" for depth in range(len(layers) - 2)), "raw_logits", VALUE]
+    for depth, (layer, summed) in enumerate(zip(layers, sums, strict=True)):
+        weight, bias = f"weight_{depth}", f"bias_{depth}"
         constants[weight], constants[bias] = layer
         nodes.append(helper.make_node("Gemm", [flowing, weight, bias], [summed], transB=1))
-        flowing = summed
-        if depth + 1 < len(layers):
+        if depth < len(layers) - 2:
             flowing = f"hidden_{depth}"
             nodes.append(helper.make_node("Relu", [summed], [flowing]))
     nodes += [
         helper.make_node("Cast", ["action_mask"], ["legal"], to=TensorProto.BOOL),
-        helper.make_node("Where", ["legal", flowing, "masked_logit"], ["logits"]),
+        helper.make_node("Where", ["legal", "raw_logits", "masked_logit"], ["logits"]),
         helper.make_node("Softmax", ["logits"], ["shares"], axis=-1),
         # Some runtimes leave a trace where the logit is masked; this makes it exactly 0.
         helper.make_node("Cast", ["action_mask"], ["kept"], to=TensorProto.FLOAT),
@@ -56,6 +58,17 @@ def captain_file(policy: CaptainPolicy, about: Manifest) -> bytes:
     )
     helper.set_model_props(model, {manifest.KEY: about.model_dump_json()})
     return bytes(model.SerializeToString())
+
+
+def layers_of(captain: NetworkCaptain, source: object) -> list[Layer]:
+    """The reverse of `captain_file`."""
+    stored = onnx.load_from_string(captain.model).graph.initializer
+    arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in stored}
+    names = ((f"weight_{depth}", f"bias_{depth}") for depth in range(len(arrays)))
+    layers = [(arrays[weight], arrays[bias]) for weight, bias in names if weight in arrays]
+    if [len(bias) for _, bias in layers[-2:]] != [ACTION_COUNT, 1] or len(layers) < 3:
+        raise SkyenvError(f"{source}: skyenv did not train this network, and cannot adapt it")
+    return layers
 
 
 def sample_vectors(policy: CaptainPolicy, scenario: Scenario | Deck) -> Iterator[Vector]:

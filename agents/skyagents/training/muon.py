@@ -19,16 +19,19 @@ NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
 class Muon(torch.optim.Adam):
     def __init__(self, hidden: Iterable[Tensor], rest: Iterable[Tensor], lr: float) -> None:
         super().__init__(rest, lr, eps=1e-5)
-        self._momenta = {weights: torch.zeros_like(weights) for weights in hidden}
+        self._hidden = list(hidden)
+        for weights in self._hidden:
+            self.state[weights]["momentum"] = torch.zeros_like(weights)
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         super().zero_grad(set_to_none)
-        for weights in self._momenta:
+        for weights in self._hidden:
             weights.grad = None
 
     def step(self, closure: Any = None) -> Any:
         super().step()
-        for weights, momentum in self._momenta.items():
+        for weights in self._hidden:
+            momentum = self.state[weights]["momentum"]
             assert weights.grad is not None
             momentum.lerp_(weights.grad, 1 - MOMENTUM)
             direction = orthogonalised(weights.grad.lerp(momentum, MOMENTUM))

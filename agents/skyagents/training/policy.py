@@ -3,7 +3,7 @@
 The learner's arithmetic is what limits training, so everything here is about doing less of it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Self
 
@@ -101,12 +101,42 @@ class CaptainPolicy(MaskableActorCriticPolicy):
         rest = [each for each in self.parameters() if each not in set(hidden)]
         self.optimizer = Muon(hidden, rest, self.optimizer.defaults["lr"])
 
+    @property
+    def _layers(self) -> list[Any]:
+        return [*self.features_extractor.layers, self.action_net, self.value_net]
+
+    def adopt(self, layers: Sequence[Layer], usual: NDArray[np.float32]) -> None:
+        """The reverse of `plain_layers`. `usual` has the features that do not vary here."""
+        trunk, (weight, bias) = self.features_extractor, layers[0]
+        varying, usual = trunk.varying.numpy(), usual.copy()
+        usual[varying] = trunk.centre.numpy()
+        first = weight[:, varying] * trunk.spread.numpy(), bias + weight @ usual
+        for layer, arrays in zip(self._layers, [first, *layers[1:]], strict=True):
+            for parameter, array in zip(layer.parameters(), arrays, strict=True):
+                parameter.data.copy_(torch.tensor(array))
+
+    def whole_state(self) -> dict[str, Tensor]:
+        """The weights, and the optimiser's memory of each."""
+        return self.state_dict() | {
+            f"{name}/{key}": tensor
+            for name, parameter in self.named_parameters()
+            for key, tensor in self.optimizer.state.get(parameter, {}).items()
+        }
+
+    def restore(self, state: Mapping[str, Tensor]) -> None:
+        self.load_state_dict({name: state[name] for name in self.state_dict()})
+        parameters = dict(self.named_parameters())
+        for label, tensor in state.items():
+            name, _, key = label.partition("/")
+            if key:
+                self.optimizer.state[parameters[name]][key] = tensor
+
     def plain_layers(self) -> list[Layer]:
-        """Weights and biases from the whole observation to the logits, scaling included."""
+        """Weights and biases for the whole observation: the hidden layers, the logits, the value."""
         trunk = self.features_extractor
         (weight, bias), *rest = (
             [parameter.detach().numpy().copy() for parameter in layer.parameters()]
-            for layer in (*trunk.layers, self.action_net)
+            for layer in self._layers
         )
         weight /= trunk.spread.numpy()
         whole = np.zeros((len(bias), len(FEATURES)), np.float32)

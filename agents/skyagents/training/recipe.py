@@ -1,22 +1,45 @@
 """A training recipe: the scenario, the opponents, the network and the budget."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from skyagents.captains.loading import names_a_file
+from skyenv import Deck, Ending, Scenario, SheetError, Tally, load_scenario
 from skyenv.inputs import SEED_LIMIT
-from skyenv.sheets.fields import Sheet, Within
+from skyenv.sheets.deck import mixed
+from skyenv.sheets.fields import Sheet, Within, match_name
+from skyenv.sheets.layers import is_file
 from skyenv.sheets.mistakes import check
-from skyenv.sheets.reading import merge, read_toml
+from skyenv.sheets.reading import Tables, merge, read_toml
 
 FORMAT = 1
 DEFAULT = Path(__file__).with_name("default.toml")
-SELF = "self"
+SELF, PAST = "self", "past"
 MAX_ROLLOUT = 2_000_000
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Shares = Annotated[dict[str, Annotated[float, Field(ge=0, le=1e6)]], Field(max_length=64)]
+Worth = Annotated[float, Field(ge=-10, le=10)]
+
+_TALLIES = [tally.name.lower() for tally in Tally]
+_ENDINGS = [ending.name.lower() for ending in Ending if ending]
+TallyName = Annotated[str, AfterValidator(lambda typed: match_name(typed, _TALLIES, "tally"))]
+EndingName = Annotated[str, AfterValidator(lambda typed: match_name(typed, _ENDINGS, "ending"))]
+
+
+class Shaping(Sheet):
+    """The `[shaping]` table: what the learner is paid beside the battle's own reward."""
+
+    own: dict[TallyName, Worth] = Field(default_factory=dict)
+    """For each of its own tallies, as in `{ rams = 0.2, hands_lost = -0.01 }`."""
+    enemy: dict[TallyName, Worth] = Field(default_factory=dict)
+    """For each of the enemy's, as in `{ sails_lost = 0.05 }`."""
+    wins: dict[EndingName, Worth] = Field(default_factory=dict)
+    """For a win by each ending, as in `{ capture = 0.5 }`."""
 
 
 class Learning(Sheet):
@@ -67,23 +90,37 @@ class Recipe(Sheet):
     """The version of this file format."""
     scenario: str
     """A built-in name, or a path from the recipe's folder."""
+    mix: Shares = Field(default_factory=dict)
+    """Scenarios, each with its share of the battles, instead of `scenario`."""
+    seat: Annotated[int, Within(0, 1)] | None = None
+    """The one side to learn; by default both."""
+    start_from: str | None = None
+    """A trained captain to adapt. The network then has that captain's layers."""
     steps: Annotated[int, Within(1, 10**12)]
     """Decisions to learn from, rounded up to a whole update."""
+    minutes: Annotated[float, Field(gt=0, le=1e6)] | None = None
+    """Time to learn for, instead of `steps`. Such a run does not repeat exactly."""
     seed: Annotated[int, Within(0, SEED_LIMIT - 1)]
     """Fixes the first weights, the dice and the orders sampled."""
     layers: Annotated[
         tuple[Annotated[int, Within(1, 2048)], ...], Field(min_length=1, max_length=6)
     ]
     """The width of each hidden layer."""
-    opponents: Annotated[dict[str, Annotated[float, Field(ge=0, le=1e6)]], Field(max_length=64)]
-    """Each opponent's share of the battles. `self` is the network as it stands; the rest are
-    captains. This table replaces the default's whole."""
+    opponents: Shares
+    """Each opponent's share of the battles. `self` is the network as it stands, `past` its earlier
+    checkpoints, and the rest are captains. This table replaces the default's whole."""
+    focus: Annotated[float, Field(ge=0, le=4)]
+    """Each share is weighted by the losses to that opponent, to this power. 0 keeps them fixed."""
+    shaping: Shaping = Shaping()
+    """Further rewards, to give a captain a style."""
     judges: Annotated[tuple[str, ...], Field(max_length=64)]
     """Captains to be scored against."""
     judging_games: Annotated[int, Within(1, 1_000_000)]
-    """Games against each judge at the end; a tenth as many at each checkpoint."""
+    """Games against each judge at the end."""
     checkpoints: Annotated[int, Within(1, 1000)]
     """How many times to save and score the captain."""
+    keep_best: bool
+    """Whether to write out the best checkpoint, and not the last."""
     threads: Annotated[int, Within(1, 256)]
     """For torch. More pay only with a wide network and idle cores."""
     ppo: Learning
@@ -93,8 +130,15 @@ class Recipe(Sheet):
     def whole_steps(self) -> int:
         return math.ceil(self.steps / self.ppo.update_steps) * self.ppo.update_steps
 
+    def load_scenario(self) -> Scenario | Deck:
+        if not self.mix:
+            return load_scenario(self.scenario)
+        return mixed("mix", [(load_scenario(name), share) for name, share in self.mix.items()])
+
     @model_validator(mode="after")
-    def _has_an_opponent(self) -> Self:
+    def _has_battles(self) -> Self:
+        if self.mix and not any(self.mix.values()):
+            raise ValueError("mix: one at least needs a share above 0")
         if not any(self.opponents.values()):
             raise ValueError("opponents: one at least needs a share above 0")
         return self
@@ -102,26 +146,44 @@ class Recipe(Sheet):
 
 def load_recipe(path: str | Path | None = None, **changes: Any) -> Recipe:
     """The default recipe, changed by a file, and then by each of `changes` that is not None."""
-    own = {} if path is None else _with_paths_from(Path(path).parent, read_toml(Path(path)))
-    tables = merge(read_toml(DEFAULT), own)
-    tables["opponents"] = own.get("opponents", tables["opponents"])
-    recipe = check(Recipe, tables, path or "recipe")
+    own = {} if path is None else with_paths_from(Path(path).parent, read_toml(Path(path)))
     given = {key: value for key, value in changes.items() if value is not None}
-    return check(Recipe, recipe.model_dump() | given, "recipe")
+    tables = read_toml(DEFAULT)
+    if "start_from" in own | given:
+        tables = merge(tables, read_toml(DEFAULT.with_name("adapt.toml")))
+    recipe = check(Recipe, _changed(tables, own, path), path or "recipe")
+    return check(Recipe, _changed(recipe.model_dump(), given, "recipe"), "recipe")
 
 
-def _with_paths_from(folder: Path, tables: dict[str, Any]) -> dict[str, Any]:
-    if "scenario" in tables:
-        tables["scenario"] = _beside(folder, tables["scenario"])
-    if isinstance(tables.get("opponents"), dict):
-        shares = tables["opponents"].items()
-        tables["opponents"] = {_beside(folder, name): share for name, share in shares}
-    if isinstance(tables.get("judges"), list):
-        tables["judges"] = [_beside(folder, name) for name in tables["judges"]]
-    return tables
+def _changed(tables: Tables, changes: Tables, source: object) -> Tables:
+    changed: Tables = merge(tables, changes)
+    changed |= {key: changes[key] for key in ("opponents", "mix") if key in changes}
+    for key, instead in (("scenario", "mix"), ("steps", "minutes")):
+        if key in changes and instead in changes:
+            raise SheetError(f"{source}: give {key} or {instead}, not both")
+        if key in changes:
+            changed.pop(instead, None)
+    return changed
 
 
-def _beside(folder: Path, name: Any) -> Any:
-    """A file's name as seen from the recipe's folder. Built-in names and factories stay."""
-    is_file = isinstance(name, str) and name.lower().endswith((".toml", ".onnx"))
-    return str(folder / name) if is_file else name
+def with_paths_from(folder: Path, tables: Tables) -> Tables:
+    """The recipe's files as seen from outside its folder. Built-in names and factories stay."""
+
+    def scenario(name: Any) -> Any:
+        return str(folder / name) if isinstance(name, str) and is_file(folder / name) else name
+
+    def captain(name: Any) -> Any:
+        is_path = isinstance(name, str) and name not in (SELF, PAST) and names_a_file(name, folder)
+        return str(folder / name) if is_path else name
+
+    finders = dict.fromkeys(("scenario", "mix"), scenario)
+    finders |= dict.fromkeys(("start_from", "opponents", "judges"), captain)
+    return tables | {
+        key: _each(find, tables[key]) for key, find in finders.items() if key in tables
+    }
+
+
+def _each(find: Callable[[Any], Any], names: Any) -> Any:
+    if isinstance(names, dict):
+        return {find(name): share for name, share in names.items()}
+    return list(map(find, names)) if isinstance(names, list | tuple) else find(names)

@@ -1,21 +1,30 @@
 """The folder that a training run writes into. No run ever writes over another."""
 
 import itertools
+import json
 import re
 from pathlib import Path
 
+from skyagents.files import write_whole
+from skyagents.training.recipe import Recipe, with_paths_from
 from skyenv import SkyenvError
+from skyenv.sheets.mistakes import check
+from skyenv.sheets.reading import read_text
 
 RUNS = Path("runs")
 CHECKPOINTS = "checkpoints"
 LOGS = "tensorboard"
+RECIPE = "recipe.json"
+STATE = "state.npz"
 
 
 def claim_folder(out: Path | None, scenario_name: str) -> Path:
     """Make `out`, which must be new or empty; or else the first free `runs/NAME-N`."""
     if out is not None:
         if not _claim(out):
-            raise SkyenvError(f"{out} is not empty, and training never overwrites; choose another")
+            raise SkyenvError(
+                f"{out} is not empty, and training never overwrites; choose another, or --resume it"
+            )
         return out
     stem = re.sub(r"\W+", "-", scenario_name).strip("-") or "run"
     return next(filter(_claim, (RUNS / f"{stem}-{number}" for number in itertools.count(1))))
@@ -33,3 +42,19 @@ def _claim(folder: Path) -> bool:
     except FileExistsError:
         return False
     return True
+
+
+def write_recipe(folder: Path, recipe: Recipe) -> None:
+    """With whole paths, so that the run can be resumed from any folder."""
+    write_whole(
+        folder / RECIPE, json.dumps(with_paths_from(Path.cwd(), recipe.model_dump())).encode()
+    )
+
+
+def read_recipe(folder: Path) -> Recipe:
+    if not (path := folder / RECIPE).is_file():
+        raise SkyenvError(f"{folder} is not a training run: it has no {RECIPE}")
+    try:
+        return check(Recipe, json.loads(read_text(path)), path)
+    except json.JSONDecodeError as error:
+        raise SkyenvError(f"{path}: this is not valid JSON: {error}") from None

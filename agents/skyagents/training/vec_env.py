@@ -65,6 +65,7 @@ class BattleVecEnv(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         seated = self._seated
         rewards, done, masked = seated.step(self._actions, self._all)
+        paid = self._pay(rewards, done)
         self._lengths += 1
         infos: list[dict[str, Any]] = [{"masked_action": flag} for flag in masked.tolist()]
         if len(ended := done.nonzero()[0]):
@@ -76,7 +77,11 @@ class BattleVecEnv(VecEnv):
                 }
             self._lengths[ended] = 0
             seated.reset(ended)
-        return seated.observations.copy(), rewards.astype(np.float32), done, infos
+        return seated.observations.copy(), paid.astype(np.float32), done, infos
+
+    def _pay(self, rewards: NDArray[np.float64], done: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """What the learner gets for a step. Battles that it ended have yet to restart."""
+        return rewards
 
     def action_masks(self) -> Masks:
         return self._seated.action_masks()

@@ -1,0 +1,37 @@
+"""What TensorBoard shows, beside the learner's own curves."""
+
+from statistics import mean
+
+from sb3_contrib import MaskablePPO
+
+from skyagents.training.checkpoints import Scores
+from skyagents.training.league import League
+from skyenv import Action
+
+
+def record_update(model: MaskablePPO, league: League, seconds: float) -> None:
+    log, rollout = model.logger, model.rollout_buffer
+    decided = rollout.actions.reshape(-1) != Action.WAIT
+    log.record("play/steps_per_second", decided.size / seconds)
+    if decided.any():
+        log.record("play/entropy", -float(rollout.log_probs.reshape(-1)[decided].mean()))
+    for name, chance, score in zip(league.names, league.chances, league.scores, strict=True):
+        if chance:
+            log.record(f"league_share/{name}", chance)
+            log.record(f"league_score/{name}", score)
+    log.dump(model.num_timesteps)
+
+
+def record_scores(model: MaskablePPO, scores: Scores) -> None:
+    log, results = model.logger, list(scores.values())
+    for judge, result in scores.items():
+        log.record(f"score/{judge}", result.score)
+        for seat in result.seats:
+            log.record(f"score_as_side_{seat.side}/{judge}", seat.score)
+    if results:
+        for ending in results[0].endings:
+            log.record(f"endings/{ending}", mean(r.endings[ending] / r.games for r in results))
+        for order in list(Action)[1:]:
+            given = mean(result.mean_orders[0].get(order.name, 0) for result in results)
+            log.record(f"orders/{order.name.lower()}", given)
+    log.dump(model.num_timesteps)

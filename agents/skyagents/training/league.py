@@ -1,0 +1,71 @@
+"""The opponents that a learner meets: more often those that it loses to."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyagents.training.recipe import PAST, SELF, Recipe
+from skyenv import Captain, RandomCaptain, Request
+from skyenv.captain import Actions, consult
+
+PAST_SELVES = 8
+MEMORY = 2000  # battles, over which a score against one opponent fades
+LEAST_LOSS = 0.1  # so that a beaten opponent is still met, and not forgotten
+
+
+class League:
+    """A captain made of many. One is drawn for each battle, and keeps it to the end."""
+
+    def __init__(self, recipe: Recipe, rivals: Mapping[str, Captain], seed: int) -> None:
+        self.names = [SELF, *rivals, *(f"{PAST}_{n}" for n in range(PAST_SELVES))]
+        self.scores = np.full(len(self.names), 0.5)
+        """The learner's, against each."""
+        self.past_steps = [0] * PAST_SELVES
+        """When each past self was saved; 0 for a place that is yet to be filled."""
+        self._recipe = recipe
+        self._captains: list[Captain] = [RandomCaptain(), *rivals.values()]
+        self._captains += [RandomCaptain()] * PAST_SELVES
+        self._of_slot = np.zeros(recipe.ppo.battles, np.int64)
+        self._rng = np.random.default_rng(seed)
+        self.chances = self._weigh()
+
+    def renew(self, learner: Captain) -> None:
+        """Between updates: take in the network as it stands, and weigh the opponents afresh."""
+        self._captains[0] = learner
+        self.chances = self._weigh()
+
+    def enlist(self, steps: int, past_self: Captain, place: int | None = None) -> None:
+        """Put a past self in its place, or else in that of the one that is now beaten most."""
+        scores = self.scores[-PAST_SELVES:]
+        if place is None:
+            place = self.past_steps.index(0) if 0 in self.past_steps else int(scores.argmax())
+            scores[place] = 0.5
+        self.past_steps[place] = steps
+        self._captains[place - PAST_SELVES] = past_self
+
+    def record(self, slots: NDArray[np.int64], rewards: NDArray[np.float64]) -> None:
+        """Take in the learner's rewards from battles that have ended."""
+        met = self._of_slot[slots]
+        surprises = (rewards + 1) / 2 - self.scores[met]
+        battles = np.bincount(met, minlength=len(self.names))
+        self.scores += np.bincount(met, surprises, len(self.names)) / (MEMORY + battles)
+
+    def decide(self, request: Request) -> Actions:
+        if len(begun := request.slots[request.first]):
+            self._of_slot[begun] = self._rng.choice(len(self.names), len(begun), p=self.chances)
+        actions, met = np.empty(len(request), np.int64), self._of_slot[request.slots]
+        for member in np.unique(met):
+            rows = (met == member).nonzero()[0]
+            actions[rows] = consult(self._captains[member], request.select(rows))
+        return actions
+
+    def _weigh(self) -> NDArray[np.float64]:
+        given, filled = self._recipe.opponents, np.array(self.past_steps) > 0
+        shares = np.array([given.get(name, 0.0) for name in self.names])
+        if filled.any():
+            shares[-PAST_SELVES:] = given.get(PAST, 0) * filled / filled.sum()
+        else:
+            shares[0] += given.get(PAST, 0)
+        weights = shares * np.maximum(1 - self.scores, LEAST_LOSS) ** self._recipe.focus
+        return np.asarray(weights / weights.sum())

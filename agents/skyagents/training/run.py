@@ -1,0 +1,182 @@
+"""One training run: its learner, its league and its folder."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self, cast
+
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+
+from skyagents.captains.loading import CAPTAIN_FILE, load, load_unattended
+from skyagents.captains.network import NetworkCaptain
+from skyagents.files import write_whole
+from skyagents.training import curves, resumption
+from skyagents.training.checkpoints import Checkpoints, Scores
+from skyagents.training.export import layers_of
+from skyagents.training.league import League
+from skyagents.training.league_env import LeagueEnv
+from skyagents.training.policy import CaptainPolicy, Layer
+from skyagents.training.recipe import PAST, SELF, Recipe
+from skyagents.training.resumption import Standing, Tensors
+from skyagents.training.run_folder import LOGS, STATE, claim_folder, read_recipe, write_recipe
+from skyagents.training.survey import survey
+from skyenv import Deck, RandomCaptain, Scenario, SkyenvError
+from skyenv.sheets.deck import variants_of
+
+LAST_LEARNING_RATE = 0.02  # of the first
+
+
+class Run:
+    @classmethod
+    def begin(cls, recipe: Recipe, out: Path | None) -> Self:
+        def claim(scenario_name: str) -> Path:
+            write_recipe(folder := claim_folder(out, scenario_name), recipe)
+            return folder
+
+        return cls(recipe, claim)
+
+    @classmethod
+    def resume(cls, folder: Path) -> Self:
+        """One that was killed before its first checkpoint begins again."""
+        recipe = read_recipe(folder)
+        stored = resumption.read_state(folder / STATE) if (folder / STATE).exists() else None
+        return cls(recipe, lambda _: folder, stored)
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        folder_for: Callable[[str], Path],
+        stored: tuple[Standing, Tensors] | None = None,
+    ) -> None:
+        """All that the recipe names is loaded before `folder_for` is called to make a folder."""
+        self.recipe, scenario = recipe, recipe.load_scenario()
+        judges = {name: load_unattended(name, scenario) for name in recipe.judges}
+        named = [name for name in recipe.opponents if name not in (SELF, PAST)]
+        rivals = {name: load_unattended(name, scenario) for name in named}
+        inherited = _layers_of(recipe.start_from) if recipe.start_from else None
+        self.folder = folder_for(scenario.name)
+        self._checkpoints = Checkpoints(recipe, scenario, judges, self.folder)
+        self._standing = stored[0] if stored else Standing(scenario=_digest(scenario))
+        if self._standing.scenario != _digest(scenario):
+            raise SkyenvError(
+                f"the scenario has changed since {self.folder} began; put it back, or begin a "
+                "new run --from this one's captain"
+            )
+
+        seeds = np.random.SeedSequence(recipe.seed).generate_state(3).tolist()
+        first_seed, self._choosing_seed, self._judging_seed = seeds
+        seed = (first_seed + self.steps) % 2**32  # a resumed run must not meet the same dice
+        self._league = League(recipe, rivals, seed)
+        sample = survey(scenario, [RandomCaptain(), *rivals.values()], first_seed)
+        widths = [len(bias) for _, bias in inherited[:-2]] if inherited else recipe.layers
+        env = LeagueEnv(recipe, scenario, self._league)
+        self._model = _learner(recipe, env, {"sample": sample, "layers": widths}, seed)
+        self._policy = cast(CaptainPolicy, self._model.policy)
+        if stored:
+            self._restore(stored[1])
+        elif inherited:
+            self._policy.adopt(inherited, sample.mean(axis=0))
+        self._model.set_logger(Logger(None, [TensorBoardOutputFormat(str(self.folder / LOGS))]))
+        self._began = time.perf_counter() - self._standing.seconds
+
+    @property
+    def steps(self) -> int:
+        return self._standing.steps
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget."""
+        if self.recipe.minutes is None:
+            return self.steps / self.recipe.whole_steps
+        return min(1.0, self._standing.seconds / 60 / self.recipe.minutes)
+
+    @property
+    def checkpoint_is_due(self) -> bool:
+        return int(self.spent * self.recipe.checkpoints) > self._standing.checkpoints
+
+    def update(self) -> None:
+        """Play one rollout, and learn from it."""
+        model, ppo, began = self._model, self.recipe.ppo, time.perf_counter()
+        rate = ppo.learning_rate * max(1 - self.spent, LAST_LEARNING_RATE)
+        model.lr_schedule = lambda _: rate
+        model.ent_coef = ppo.entropy + (ppo.final_entropy - ppo.entropy) * self.spent
+        self._league.renew(self._checkpoints.snapshot(self._policy, self.steps))
+        model.learn(ppo.update_steps, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        self._standing.steps = model.num_timesteps
+        self._standing.seconds = time.perf_counter() - self._began
+        curves.record_update(model, self._league, time.perf_counter() - began)
+
+    def checkpoint(self) -> Scores:
+        """The state is written last, so that it never names a file that is not there."""
+        standing, checkpoints, league = self._standing, self._checkpoints, self._league
+        checkpoints.save(captain := checkpoints.snapshot(self._policy, self.steps))
+        scores = checkpoints.score(captain, self._choosing_seed, roughly=True)
+        if (merit := checkpoints.merit(scores)) >= standing.best_score:
+            standing.best_steps, standing.best_score = self.steps, merit
+            write_whole(self.folder / CAPTAIN_FILE, captain.model)
+        league.enlist(self.steps, captain)
+        standing.checkpoints = int(self.spent * self.recipe.checkpoints)
+        standing.league_scores, standing.past_steps = league.scores.tolist(), league.past_steps
+        resumption.write_state(self.folder / STATE, standing, self._policy)
+        curves.record_scores(self._model, scores)
+        return scores
+
+    def judge_the_best(self) -> tuple[int, Scores]:
+        """Write out the best checkpoint, and give its steps and its scores on fresh seeds."""
+        best = self._checkpoints.read(self._standing.best_steps or 0)
+        write_whole(self.folder / CAPTAIN_FILE, best.model)
+        return best.manifest.steps, self._checkpoints.score(best, self._judging_seed)
+
+    def close(self) -> None:
+        with suppress(OSError):  # a full disk has been reported, and only curves are at stake
+            self._model.logger.close()
+
+    def _restore(self, tensors: Tensors) -> None:
+        standing = self._standing
+        try:
+            self._policy.restore(tensors)
+            self._league.scores[:] = standing.league_scores
+        except (RuntimeError, KeyError, ValueError):
+            raise resumption.damaged(self.folder / STATE) from None
+        self._checkpoints.read(standing.best_steps or 0)  # a fault must show now, not at the end
+        for place, steps in enumerate(standing.past_steps):
+            if steps:
+                self._league.enlist(steps, self._checkpoints.read(steps), place)
+        self._model.num_timesteps = standing.steps
+
+
+def _learner(recipe: Recipe, env: LeagueEnv, network: dict[str, object], seed: int) -> MaskablePPO:
+    torch.set_num_threads(recipe.threads)
+    ppo = recipe.ppo
+    return MaskablePPO(
+        CaptainPolicy,
+        env,
+        learning_rate=ppo.learning_rate,
+        n_steps=ppo.rollout,
+        batch_size=ppo.update_steps // ppo.minibatches,
+        n_epochs=ppo.epochs,
+        gamma=ppo.gamma,
+        gae_lambda=ppo.gae_lambda,
+        clip_range=ppo.clip_range,
+        policy_kwargs=network,
+        seed=seed,
+        device="cpu",
+    )
+
+
+def _layers_of(name: str) -> list[Layer]:
+    if not isinstance(captain := load(name), NetworkCaptain):
+        raise SkyenvError(f"{name} has no network to start from; name a trained captain")
+    return layers_of(captain, name)
+
+
+def _digest(scenario: Scenario | Deck) -> str:
+    digest = hashlib.sha256()
+    for variant in variants_of(scenario):
+        digest.update(variant.model_dump_json(exclude_defaults=True).encode())
+    return digest.hexdigest()
