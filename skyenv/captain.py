@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from skyenv.engine import many, sampling
 from skyenv.engine.features import FEATURE_COUNT
-from skyenv.engine.records import Records
+from skyenv.engine.records import Records, copies
 from skyenv.engine.view import views
 from skyenv.errors import SkyenvError
 from skyenv.inputs import check_action, check_actions, for_kernels, refusal
@@ -115,7 +115,7 @@ def request(battles: Records, slots: NDArray[np.int64], sides: NDArray[np.int64]
     many.prompt(battles, slots, sides, observations, masks, first, luck)
     return Request(
         observations, masks, slots.copy(), sides.copy(), first, luck,
-        lambda: views(battles[slots], sides),
+        lambda: views(copies(battles, slots), sides),
     )  # fmt: skip
 
 

@@ -28,11 +28,18 @@ _SHIP_FEATURES = _ENEMY - _OWN
 
 @jit
 def observe(battle: BattleState, side: int, observation: NDArray[np.float32]) -> None:
-    seen = _cleared(observation)
+    describe(battle, side, observation)
+    _scale(observation)
+
+
+@jit
+def describe(battle: BattleState, side: int, memory: NDArray[np.float32]) -> Situation:
+    """An observation's quantities, before they are scaled."""
+    seen = _cleared(memory)
     _describe_own(battle, battle.ships[side], seen)
     _describe_ship(battle, battle.ships[1 - side], seen.enemy)
     _describe_weapons(battle, battle.ships[1 - side], seen.enemy, False)
-    _scale(observation)
+    return seen
 
 
 @jit

@@ -81,6 +81,12 @@ def words(records: Records) -> NDArray[np.int64]:
     return records.view(np.int64).reshape(len(records), -1)
 
 
+def copies(records: Records, rows: NDArray[np.int64]) -> Records:
+    """`records[rows]`, which NumPy would copy a field at a time."""
+    width = records.dtype.itemsize // 8
+    return records.view(np.int64).reshape(-1, width)[rows].reshape(-1).view(records.dtype)
+
+
 def draft(record: type[_Item]) -> _Item:
     """A plain object to fill in and `pack`, which is many times faster than setting a record's."""
     plain = record()

@@ -3,14 +3,16 @@
 import json
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel
 
-from skyenv import FEATURES, Action, Deck, Scenario, SkyenvError
+from skyenv import FEATURES, Action, Deck, Rules, Scenario, SkyenvError
 from skyenv.sheets.deck import fixed_keys
 from skyenv.sheets.mistakes import check
 
 FORMAT = 1
 KEY = "skyenv"
+_UNOBSERVED = ("rules", "rewards", "objective")  # all that is new to one who learned many ships
 
 
 class Vector(BaseModel):
@@ -34,7 +36,15 @@ class Manifest(BaseModel):
     def unfamiliar(self, scenario: Scenario | Deck) -> str:
         """The keys in which a scenario differs from the one learned, names apart; or ""."""
         given, learned = fixed_keys(scenario), self.scenario
-        return ", ".join(key for key in learned if _unnamed(given, key) != _unnamed(learned, key))
+        keys = learned if "sides" in learned else [key for key in _UNOBSERVED if key in learned]
+        return ", ".join(key for key in keys if _unnamed(given, key) != _unnamed(learned, key))
+
+    def has_other_rules(self, record: Any) -> bool:
+        """Whether a battle's record has rules that differ from those learned."""
+        if "rules" not in self.scenario:
+            return False
+        learned = check(Rules, self.scenario["rules"], "the captain's rules")
+        return not all(np.array_equal(record[name], value) for name, value in learned)
 
 
 def _unnamed(scenario: dict[str, Any], key: str) -> Any:

@@ -1,5 +1,7 @@
 """A trained captain: one ONNX file, run without torch."""
 
+import logging
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,41 +10,83 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from skyagents.captains.manifest import read_manifest
-from skyenv import MemorylessCaptain, SkyenvError
-from skyenv.captain import Masks, Observations
+from skyenv import Deck, MemorylessCaptain, Request, Scenario, SkyenvError
+from skyenv.captain import Actions, Masks, Observations
+from skyenv.terms import ACTION_COUNT
 from skyenv.sheets.reading import read_bytes
 
 MAX_BYTES = 100_000_000
 VALUE = "value"
+# Protobuf merges messages that are joined, and this one is `graph { output { name: "value" } }`.
+_VALUE_AS_OUTPUT = b":\x09b\x07\n\x05value"
+
+_log = logging.getLogger(__name__)
 
 
 class NetworkCaptain(MemorylessCaptain):
     """Samples its orders from a network. `model` is the content of a captain file."""
 
-    def __init__(self, model: bytes, source: object = "captain") -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # threads cost a network this small more than they save
-        options.log_severity_level = 4
-        try:
-            self._session = onnxruntime.InferenceSession(
-                model, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # onnxruntime's errors have no common base
-            raise SkyenvError(f"{source}: this is not a whole ONNX captain file") from error
-        self.model = model
+    def __init__(self, model: bytes, source: object = "this captain") -> None:
+        self.model, self._source = model, source
+        self._session = _session_for(model, f"{source}: this is not a whole ONNX captain file")
         self.manifest = read_manifest(self._session.get_modelmeta().custom_metadata_map, source)
+        self._checked_rules = self._has_warned = False
 
     @classmethod
-    def read(cls, path: Path) -> Self:
-        return cls(read_bytes(path, MAX_BYTES), path)
+    def read(cls, path: Path, name: str | None = None) -> Self:
+        return cls(read_bytes(path, MAX_BYTES), name or path)
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
-        given = {
-            "observation": np.asarray(observations, np.float32),
-            "action_mask": np.asarray(masks, np.int8),
-        }
-        probabilities: NDArray[np.float32] = self._session.run(["probabilities"], given)[0]
-        return probabilities
+        return _run(self._session, "probabilities", observations, masks)
+
+    def values(self, observations: Observations) -> NDArray[np.float32]:
+        """[rows] The reward that it expects, against such opponents as it trained with."""
+        masks = np.ones((len(observations), ACTION_COUNT), np.int8)
+        return _run(self._valuing, VALUE, observations, masks)[:, 0]
+
+    def decide(self, request: Request) -> Actions:
+        self.check_rules(request)
+        return super().decide(request)
+
+    def check_rules(self, request: Request) -> None:
+        """Warn if the first battle that it is asked about has rules that it did not learn."""
+        if not self._checked_rules:
+            self._checked_rules = True
+            self._warn("rules" * self.manifest.has_other_rules(request.views()[0].rules))
+
+    def check_scenario(self, scenario: Scenario | Deck) -> None:
+        """Warn if a scenario is not the one that it learned."""
+        self._checked_rules = True
+        self._warn(self.manifest.unfamiliar(scenario))
+
+    def _warn(self, strange: str) -> None:
+        if strange and not self._has_warned:
+            self._has_warned = True
+            _log.warning("Note: %s was trained with other %s, and may play badly.", self._source, strange)
+
+    @cached_property
+    def _valuing(self) -> Any:
+        fault = f"{self._source}: this network has no value, so it cannot guide a search"
+        return _session_for(self.model + _VALUE_AS_OUTPUT, fault)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.model,)
+        return type(self), (self.model, self._source)
+
+
+def _session_for(model: bytes, fault: str) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # threads cost a network this small more than they save
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors have no common base
+        raise SkyenvError(fault) from error
+
+
+def _run(session: Any, output: str, observations: Observations, masks: Masks) -> NDArray[np.float32]:
+    given = {
+        "observation": np.asarray(observations, np.float32),
+        "action_mask": np.asarray(masks, np.int8),
+    }
+    result: NDArray[np.float32] = session.run([output], given)[0]
+    return result

@@ -1,0 +1,54 @@
+"""Makes whole battles from one side's view, by guessing at what is hidden."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skyenv.engine.jit import jit, kernel
+from skyenv.engine.orders import give_order, open_stage
+from skyenv.engine.records import Records
+from skyenv.engine.round import seed_battle
+from skyenv.engine.state import BattleState, ShipState
+from skyenv.engine.streams import throw_die
+from skyenv.sheets import limits
+from skyenv.terms import Action
+
+SUSPICION = 4
+"""A ship with room for a hidden weapon is given one in one future of so many."""
+LIGHT_DICE = 6  # a heavier weapon takes two hexes
+
+
+@kernel
+def imagine(
+    battles: Records, side: int, plans: NDArray[np.int64], seeds: NDArray[np.uint64]
+) -> None:
+    """In each copy of the view: seed the dice, give that row's plan, and leave the enemy to choose."""
+    for row in range(len(battles)):
+        battle = battles[row]
+        own, enemy = battle.ships[side], battle.ships[1 - side]
+        seed_battle(battle, seeds[row])
+        for order in plans[row]:
+            if order != Action.WAIT:
+                give_order(battle, own, order)
+        own.decisions = 0  # plans of any length must meet the same luck
+        _suspect_a_weapon(battle, enemy)
+        open_stage(battle, enemy)
+
+
+@kernel
+def pick(battles: Records, side: int, orders: NDArray[np.int64]) -> None:
+    """Give one order in each battle, and resolve nothing."""
+    for row in range(len(battles)):
+        give_order(battles[row], battles[row].ships[side], orders[row])
+
+
+@jit
+def _suspect_a_weapon(battle: BattleState, ship: ShipState) -> None:
+    """Ships have about a hex of weapons for each Size, and a hidden petard launcher takes two."""
+    room = ship.size_category
+    for k in range(ship.weapon_count):
+        room -= 1 + (ship.weapons[k].dice > LIGHT_DICE)
+    if throw_die(battle, SUSPICION) == 1 and room >= 2 and ship.weapon_count < limits.WEAPONS:
+        weapon = ship.weapons[ship.weapon_count]
+        weapon.arc, weapon.concealed = ship.facing, True
+        weapon.dice, weapon.max_range, weapon.crew, weapon.rate = LIGHT_DICE, 3, 3, 1
+        ship.weapon_count += 1
