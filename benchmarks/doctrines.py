@@ -11,7 +11,7 @@ FLIGHT = ("ACCELERATE", "DIVE", "EVADE")
 def main(scenario: str = "raid", games: int = 10_000, seed: int = 101) -> None:
     print(f"Scores over both seats, {games} games each")
     for name in DOCTRINES:
-        rivals = [rival for rival in skyagents.CAPTAINS if rival != name]
+        rivals = [rival for rival in ("random", *DOCTRINES) if rival != name]
         results = {
             rival: skyagents.match(name, rival, scenario, games, seed=seed) for rival in rivals
         }

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from skyagents.arena.match import match
-    from skyagents.captains.loading import CAPTAINS, load
+    from skyagents.captains.loading import load
+    from skyagents.captains.names import CAPTAINS
 
 __all__ = ["CAPTAINS", "load", "match"]
 
-_HOMES = {"CAPTAINS": "captains.loading", "load": "captains.loading", "match": "arena.match"}
+_HOMES = {"CAPTAINS": "captains.names", "load": "captains.loading", "match": "arena.match"}
 
 
 def __getattr__(name: str) -> Any:

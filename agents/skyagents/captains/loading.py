@@ -1,37 +1,25 @@
 """Finds a captain by name, by file, or from a user's own module."""
 
 import importlib
-import logging
 import os
-import re
 import sys
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from skyagents.captains import names, roster
 from skyagents.captains.doctrines import DOCTRINES, Doctrine
 from skyagents.captains.human import HumanCaptain
-from skyagents.captains.manifest import Manifest
 from skyenv import Captain, RandomCaptain, SkyenvError, load_scenario
 from skyenv.captain import check_captain
 from skyenv.errors import suggest
-from skyenv.sheets.fields import find_name
 from skyenv.sheets.loading import ScenarioLike
+
+if TYPE_CHECKING:
+    from skyagents.captains.network import NetworkCaptain
 
 CaptainLike = str | os.PathLike[str] | Captain
 
-CAPTAINS = ("random", *DOCTRINES)
-"""The names of the built-in captains. `load` also takes "human", who is asked at the terminal."""
-
 CAPTAIN_FILE = "captain.onnx"
-
-_log = logging.getLogger(__name__)
-_BY_NAME: dict[str, Callable[[], Captain]] = {
-    "random": RandomCaptain,
-    **{name: partial(Doctrine, name) for name in DOCTRINES},
-    "human": HumanCaptain,
-}
-_FACTORY = re.compile(r"[^\W\d][\w.]*:\w+")
 
 
 def load(captain: CaptainLike, scenario: ScenarioLike | None = None) -> Captain:
@@ -42,28 +30,9 @@ def load(captain: CaptainLike, scenario: ScenarioLike | None = None) -> Captain:
     another.
     """
     found = _find(captain)
-    manifest = getattr(found, "manifest", None)
-    if scenario is not None and isinstance(manifest, Manifest):
-        who = captain if isinstance(captain, str | os.PathLike) else "this captain"
-        if strange := manifest.unfamiliar(load_scenario(scenario)):
-            _log.warning("Note: %s was trained with other %s, and may play badly.", who, strange)
+    if scenario is not None and hasattr(found, "check_scenario"):
+        found.check_scenario(load_scenario(scenario))
     return found
-
-
-def _find(captain: CaptainLike) -> Captain:
-    if not isinstance(captain, str | os.PathLike):
-        return check_captain(captain)
-    if isinstance(captain, str):
-        if name := _built_in_name(captain):
-            return _BY_NAME[name]()
-        if _is_factory(captain):
-            return _from_factory(*captain.split(":"))
-        if not names_a_file(captain):
-            raise SkyenvError(f"unknown captain {captain!r}; {suggest(captain, _BY_NAME)}")
-    path = Path(captain)
-    from skyagents.captains.network import NetworkCaptain  # onnxruntime is slow to import
-
-    return NetworkCaptain.read(path / CAPTAIN_FILE if os.path.isdir(path) else path)  # noqa: PTH112
 
 
 def load_unattended(captain: CaptainLike, scenario: ScenarioLike) -> Captain:
@@ -74,29 +43,50 @@ def load_unattended(captain: CaptainLike, scenario: ScenarioLike) -> Captain:
     return loaded
 
 
-def names_a_file(captain: str, folder: Path = Path()) -> bool:
-    """Whether a name is a path, as seen from `folder`, and not built in or a factory."""
-    if _built_in_name(captain) or _is_factory(captain):
-        return False
-    return bool(set(captain) & set("./\\")) or os.path.exists(folder / captain)  # noqa: PTH110
+def load_network(captain: str | os.PathLike[str]) -> "NetworkCaptain":
+    """A trained captain: one of the roster, a file or a training folder."""
+    from skyagents.captains.network import NetworkCaptain  # onnxruntime is slow to import
+
+    if isinstance(captain, str) and not names.names_a_file(captain):
+        if (name := names.built_in_name(captain)) not in roster.ROSTER:
+            mend = suggest(captain, roster.ROSTER)
+            raise SkyenvError(f"{captain!r} is not a trained captain or its file; {mend}")
+        return NetworkCaptain.read(roster.file_of(name), name)
+    path = Path(captain)
+    return NetworkCaptain.read(path / CAPTAIN_FILE if os.path.isdir(path) else path)  # noqa: PTH112
 
 
-def refuse_code(captain: str, source: object) -> str:
-    """For a name that was read from a file, which must never make code run."""
-    if _FACTORY.fullmatch(captain):
+def _find(captain: CaptainLike) -> Captain:
+    if not isinstance(captain, str | os.PathLike):
+        return check_captain(captain)
+    if not isinstance(captain, str) or names.names_a_file(captain):
+        return load_network(captain)
+    if search := names.SEARCH.fullmatch(captain):
+        return _search(search["simulations"], search["guide"])
+    if names.is_factory(captain):
+        return _from_factory(*captain.split(":"))
+    match name := names.built_in_name(captain):
+        case None:
+            raise SkyenvError(f"unknown captain {captain!r}; {suggest(captain, names.NAMES)}")
+        case "random":
+            return RandomCaptain()
+        case "human":
+            return HumanCaptain()
+        case "search":
+            return _search(None, None)
+    return Doctrine(name) if name in DOCTRINES else load_network(name)
+
+
+def _search(simulations: str | None, guide: str | None) -> Captain:
+    from skyagents.captains.search import Search
+
+    try:
+        count = None if simulations is None else int(simulations.replace(",", ""))
+    except ValueError:
         raise SkyenvError(
-            f"{source}: {captain!r} would run code, so it can be named only on the command line"
-        )
-    return captain
-
-
-def _is_factory(captain: str) -> bool:
-    return bool(_FACTORY.fullmatch(captain)) and not os.path.exists(captain)  # noqa: PTH110
-
-
-def _built_in_name(typed: str) -> str | None:
-    # Names are matched without their punctuation, which must not turn "./rammer" into "rammer".
-    return None if set(typed) & set("./\\:") else find_name(typed, _BY_NAME)
+            f"search@{simulations}: give a number of simulations, as in search@500"
+        ) from None
+    return Search(count, None if guide is None else load_network(guide))
 
 
 def _from_factory(module_name: str, factory_name: str) -> Captain:

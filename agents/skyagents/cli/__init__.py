@@ -10,6 +10,7 @@ import typer
 
 from skyagents.cli.advise import advise
 from skyagents.cli.battle import battle
+from skyagents.cli.exploit import exploit
 from skyagents.cli.match import match
 from skyagents.cli.new import new
 from skyagents.cli.odds import odds
@@ -24,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (train, battle, match, advise, new, ship, voyage):
+for command in (train, battle, match, exploit, advise, new, ship, voyage):
     app.command()(command)
 app.add_typer(odds, name="odds")
 

@@ -69,7 +69,7 @@ def _begin(
     dice: bool,
     resume: Path | None,
 ) -> tuple["Battle", tuple[str, str]]:
-    from skyagents.captains.loading import refuse_code
+    from skyagents.captains.names import refuse_code
     from skyagents.table import saving
     from skyenv import Battle, SkyenvError
 

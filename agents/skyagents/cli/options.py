@@ -6,8 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-_CAPTAIN = "random, boarder, gunner, rammer, runner, a captain file, or module:factory"
-_SCENARIOS = "raid (the default), blockade, duel, open-skies, ambush, sea-battle, manta-ray"
+_CAPTAIN = (
+    "midshipman, lieutenant, admiral, privateer, marksman, ironprow, boarder, gunner, rammer, "
+    "runner, random, search[@SIMULATIONS][+GUIDE], a captain file, or module:factory"
+)
+_SCENARIOS = (
+    "raid (the default), blockade, duel, open-skies, held-out, ambush, sea-battle, manta-ray"
+)
 
 FIRST_CAPTAIN = Argument(metavar="A", help=f"A captain: {_CAPTAIN}.")
 SCENARIO = Option(metavar="NAME|FILE", help=f"{_SCENARIOS}, or a TOML file.")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from skyagents.training.checkpoints import Scores
     from skyagents.training.self_play import Trained
 
-_TRAIN_EXTRA = ("onnx", "sb3_contrib", "tensorboard")
+_TRAIN_EXTRA = ("joblib", "onnx", "sb3_contrib", "tensorboard")
 
 
 def train(
@@ -112,6 +112,5 @@ def _report(trained: "Trained") -> None:
         f"See its curves:  {command('tensorboard', '--logdir', str(trained.tensorboard))}",
     )
     if trained.interrupted:
-        show(
-            f"Go on:           {command('skyenv', 'train', '--resume', str(trained.captain.parent))}"
-        )
+        resume = command("skyenv", "train", "--resume", str(trained.captain.parent))
+        show(f"Go on:           {resume}")

@@ -57,16 +57,15 @@ def voyage(
 
 
 def _captain(given: str | None, written: str, plan: "Voyage", file: Path, key: str) -> "Captain":
-    from skyagents.captains.loading import load_unattended, names_a_file, refuse_code
+    from skyagents.captains.loading import load_unattended
+    from skyagents.captains.names import refuse_code, seen_from_outside
     from skyenv import SkyenvError
 
     if given is not None:
         return load_unattended(given, plan.meeting)
     name = refuse_code(written, f"{file}: {key}")
     try:
-        return load_unattended(
-            file.parent / name if names_a_file(name, file.parent) else name, plan.meeting
-        )
+        return load_unattended(seen_from_outside(file.parent, name), plan.meeting)
     except SkyenvError as error:
         raise SkyenvError(f"{file}: {key}: {error}") from None
 

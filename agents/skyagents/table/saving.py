@@ -4,7 +4,7 @@ import itertools
 import os
 from pathlib import Path
 
-from skyagents.captains.loading import names_a_file
+from skyagents.captains.names import seen_from_outside
 from skyagents.files import write_whole
 from skyenv import Battle, SkyenvError
 from skyenv.saves import MAX_LENGTH, SavedBattle, read_saved
@@ -39,6 +39,6 @@ def free_name() -> Path:
 
 def write_save(path: Path, battle: Battle, captains: tuple[str, str]) -> None:
     # A captain's file must be found again from any folder.
-    names = tuple(str(Path(name).resolve()) if names_a_file(name) else name for name in captains)
+    names = tuple(seen_from_outside(Path.cwd(), name) for name in captains)
     saved = battle.saved().model_copy(update={"captains": names})
     write_whole(path, saved.model_dump_json().encode())

@@ -132,7 +132,7 @@ class CaptainPolicy(MaskableActorCriticPolicy):
                 self.optimizer.state[parameters[name]][key] = tensor
 
     def plain_layers(self) -> list[Layer]:
-        """Weights and biases for the whole observation: the hidden layers, the logits, the value."""
+        """Weights and biases for the whole observation: hidden layers, logits and value."""
         trunk = self.features_extractor
         (weight, bias), *rest = (
             [parameter.detach().numpy().copy() for parameter in layer.parameters()]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from skyagents.captains.loading import names_a_file
+from skyagents.captains.names import seen_from_outside
 from skyenv import Deck, Ending, Scenario, SheetError, Tally, load_scenario
 from skyenv.inputs import SEED_LIMIT
 from skyenv.sheets.deck import mixed
@@ -173,8 +173,8 @@ def with_paths_from(folder: Path, tables: Tables) -> Tables:
         return str(folder / name) if isinstance(name, str) and is_file(folder / name) else name
 
     def captain(name: Any) -> Any:
-        is_path = isinstance(name, str) and name not in (SELF, PAST) and names_a_file(name, folder)
-        return str(folder / name) if is_path else name
+        is_captain = isinstance(name, str) and name not in (SELF, PAST)
+        return seen_from_outside(folder, name) if is_captain else name
 
     finders = dict.fromkeys(("scenario", "mix"), scenario)
     finders |= dict.fromkeys(("start_from", "opponents", "judges"), captain)

@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Self, cast
 
@@ -12,15 +13,14 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
-from skyagents.captains.loading import CAPTAIN_FILE, load, load_unattended
-from skyagents.captains.network import NetworkCaptain
+from skyagents.captains.loading import CAPTAIN_FILE, load_network, load_unattended
 from skyagents.files import write_whole
 from skyagents.training import curves, resumption
 from skyagents.training.checkpoints import Checkpoints, Scores
 from skyagents.training.export import layers_of
 from skyagents.training.league import League
 from skyagents.training.league_env import LeagueEnv
-from skyagents.training.policy import CaptainPolicy, Layer
+from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import PAST, SELF, Recipe
 from skyagents.training.resumption import Standing, Tensors
 from skyagents.training.run_folder import LOGS, STATE, claim_folder, read_recipe, write_recipe
@@ -55,10 +55,12 @@ class Run:
     ) -> None:
         """All that the recipe names is loaded before `folder_for` is called to make a folder."""
         self.recipe, scenario = recipe, recipe.load_scenario()
-        judges = {name: load_unattended(name, scenario) for name in recipe.judges}
         named = [name for name in recipe.opponents if name not in (SELF, PAST)]
-        rivals = {name: load_unattended(name, scenario) for name in named}
-        inherited = _layers_of(recipe.start_from) if recipe.start_from else None
+        load = cache(partial(load_unattended, scenario=scenario))
+        judges, rivals = ({name: load(name) for name in each} for each in (recipe.judges, named))
+        inherited = None
+        if recipe.start_from:
+            inherited = layers_of(load_network(recipe.start_from), recipe.start_from)
         self.folder = folder_for(scenario.name)
         self._checkpoints = Checkpoints(recipe, scenario, judges, self.folder)
         self._standing = stored[0] if stored else Standing(scenario=_digest(scenario))
@@ -167,12 +169,6 @@ def _learner(recipe: Recipe, env: LeagueEnv, network: dict[str, object], seed: i
         seed=seed,
         device="cpu",
     )
-
-
-def _layers_of(name: str) -> list[Layer]:
-    if not isinstance(captain := load(name), NetworkCaptain):
-        raise SkyenvError(f"{name} has no network to start from; name a trained captain")
-    return layers_of(captain, name)
 
 
 def _digest(scenario: Scenario | Deck) -> str:

@@ -24,7 +24,8 @@ class Search:
     A `guide` suggests the orders and judges the futures in place of the doctrines.
     """
 
-    def __init__(self, simulations: int = SIMULATIONS, guide: NetworkCaptain | None = None) -> None:
+    def __init__(self, simulations: int | None = None, guide: NetworkCaptain | None = None) -> None:
+        simulations = SIMULATIONS if simulations is None else simulations
         self.simulations = whole_number(simulations, "simulations", 1, MOST_SIMULATIONS)
         self.guide = guide
         self._mind: Mind = Council() if guide is None else Guide(guide)

@@ -10,9 +10,9 @@ from skyenv.engine.round import seed_battle
 from skyenv.engine.state import BattleState, ShipState
 from skyenv.engine.streams import throw_die
 from skyenv.sheets import limits
-from skyenv.terms import Action
+from skyenv.terms import Action, Tally
 
-SUSPICION = 4
+SUSPICION = 6
 """A ship with room for a hidden weapon is given one in one future of so many."""
 LIGHT_DICE = 6  # a heavier weapon takes two hexes
 
@@ -21,7 +21,7 @@ LIGHT_DICE = 6  # a heavier weapon takes two hexes
 def imagine(
     battles: Records, side: int, plans: NDArray[np.int64], seeds: NDArray[np.uint64]
 ) -> None:
-    """In each copy of the view: seed the dice, give that row's plan, and leave the enemy to choose."""
+    """In each copy of the view: seed the dice, give that row's plan, and ask the enemy."""
     for row in range(len(battles)):
         battle = battles[row]
         own, enemy = battle.ships[side], battle.ships[1 - side]
@@ -43,7 +43,12 @@ def pick(battles: Records, side: int, orders: NDArray[np.int64]) -> None:
 
 @jit
 def _suspect_a_weapon(battle: BattleState, ship: ShipState) -> None:
-    """Ships have about a hex of weapons for each Size, and a hidden petard launcher takes two."""
+    """Ships have about a hex of weapons for each Size, and a hidden petard launcher takes two.
+
+    One that has opened fire has probably shown all that she has.
+    """
+    if ship.tally[Tally.SHOTS]:
+        return
     room = ship.size_category
     for k in range(ship.weapon_count):
         room -= 1 + (ship.weapons[k].dice > LIGHT_DICE)
