@@ -11,6 +11,11 @@ train: .venv/.train
 test: .venv/.dev
 	$(BIN)/python -m pytest -n 2
 
+# Rebuilds one shipped captain, as in: make roster-admiral
+roster-%: .venv/.train
+	run=$$(mktemp -d) && $(BIN)/skyenv train configs/roster/$*.toml --out $$run \
+		&& cp $$run/captain.onnx agents/skyagents/captains/roster/$*.onnx
+
 lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check

@@ -27,7 +27,9 @@ class OutOfDiceError(SkyenvError):
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice of which `word` is a near miss, if there is one."""
-    return next(iter(difflib.get_close_matches(word.lower()[:100], list(choices), n=1)), None)
+    word, choices = word.lower()[:100], list(choices)
+    begun = [choice for choice in choices if choice.startswith(f"{word}_")]
+    return next(iter([*difflib.get_close_matches(word, choices, n=1), *begun]), None)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from pydantic import Field, field_serializer
 
 from skyenv.errors import SheetError
 from skyenv.inputs import SEED_LIMIT
-from skyenv.sheets.fields import Named, Sheet, Within
+from skyenv.sheets.fields import Line, Named, Sheet, Within
 from skyenv.sheets.mistakes import check
 from skyenv.sheets.scenario import Scenario
 from skyenv.tape import MAX_TOTAL
@@ -19,13 +19,13 @@ MAX_LENGTH = 20_000_000
 
 class SavedBattle(Sheet):
     kind: Literal["skyenv battle"]
-    format: int
+    format: Annotated[int, Within(1, FORMAT)]
     scenario: Scenario
     seed: Annotated[int, Field(ge=0, lt=SEED_LIMIT)]
     dice: tuple[Annotated[int, Within(0, MAX_TOTAL)], ...] | None
     wait: bool = False
     orders: tuple[tuple[Annotated[int, Within(0, 1)], Named[Action]], ...]
-    captains: tuple[str, str] | None = None
+    captains: tuple[Line, Line] | None = None
     """Who commanded each side, where the command line saved it."""
 
     @field_serializer("seed")
@@ -42,9 +42,9 @@ def read_saved(text: str, source: object) -> SavedBattle:
         raise SheetError(f"{source}: this is not valid JSON: {error}") from None
     if not isinstance(tables, dict) or tables.get("kind") != "skyenv battle":
         raise SheetError(f"{source}: this is not a saved skyenv battle")
-    if tables.get("format") != FORMAT:
+    if isinstance(written_as := tables.get("format"), int) and written_as > FORMAT:
         raise SheetError(
-            f"{source}: this is format {tables.get('format')!r:.20}, and this skyenv reads "
+            f"{source}: this is format {written_as!r:.20}, and this skyenv reads "
             f"format {FORMAT}; upgrade skyenv"
         )
     return check(SavedBattle, tables, source)

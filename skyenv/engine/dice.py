@@ -56,10 +56,10 @@ def pick(battle: BattleState, table: Table, ship: ShipState, what: What, count: 
 def judge(rules: Rules, what: What, dice: int, target: int, total: int) -> Outcome:
     """The class of outcome that a check's total falls in."""
     if what == What.SHOT and rules.criticals:
-        if total <= 4:
-            return Outcome.TRIPLE if total == 3 else Outcome.DOUBLE
-        if total >= 17:
-            return Outcome.JAM if total == 17 else Outcome.BURST
+        if total <= max(rules.triple_up_to, rules.double_up_to):
+            return Outcome.TRIPLE if total <= rules.triple_up_to else Outcome.DOUBLE
+        if total >= min(rules.jam_from, rules.burst_from):
+            return Outcome.BURST if total >= rules.burst_from else Outcome.JAM
     if what == What.ALONGSIDE and total >= rules.collision_from:
         return Outcome.COLLISION
     best = max(target, rules.sure_success + rules.sure_success_per_die * (dice - 3))

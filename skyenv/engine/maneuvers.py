@@ -151,7 +151,8 @@ def land_ram(battle: BattleState, table: Table) -> None:
     dice = battle.rules.ram_dice * rammer.ramming
     weight = dice * (rammer.size_category - target.size_category)
     damage = max(0, roll(battle, table, rammer, What.RAM_DAMAGE, dice) + weight)
-    prow = roll(battle, table, rammer, What.PROW_DAMAGE, rammer.size_category * rammer.ram_prow)
+    prow_dice = battle.rules.prow_dice * rammer.size_category * rammer.ram_prow
+    prow = roll(battle, table, rammer, What.PROW_DAMAGE, prow_dice)
     crash_into(battle, table, target, damage + prow)
     crash_into(battle, table, rammer, damage // 2 - rammer.ram_prow)
     rammer.ramming = 0

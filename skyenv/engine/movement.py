@@ -35,6 +35,13 @@ def reveal_stances(battle: BattleState, table: Table) -> None:
         note(battle, table, ship, What.ORDER, ship.stance, 0)
     if first.stance != second.stance:
         _contest(battle, table)
+    settle_leads(battle)
+
+
+@jit
+def settle_leads(battle: BattleState) -> None:
+    first, second = battle.ships[0], battle.ships[1]
+    if first.stance != second.stance:
         first.lead = _lead(battle, first, second)
         second.lead = _lead(battle, second, first)
 

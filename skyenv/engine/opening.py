@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyenv.engine.grapnels import lines_to_engage
+from skyenv.engine.movement import settle_leads
 from skyenv.engine.records import Records, blank, draft, pack
 from skyenv.engine.seeds import draw_variants
 from skyenv.engine.ship import top_speed
@@ -79,6 +80,8 @@ def _battle(scenario: Scenario) -> BattleState:
     if scenario.starts_engaged:
         battle.lines = scenario.lines or lines_to_engage(battle)
         battle.range = battle.ships[0].speed = battle.ships[1].speed = 0
+    if battle.first_step == Step.RANGE:
+        settle_leads(battle)
     return battle
 
 

@@ -4,7 +4,7 @@ In each question, side 0 of a scenario acts against side 1.
 """
 
 from skyenv.odds.boarding import GrappleOdds, RamOdds, grapple, ram
-from skyenv.odds.gunnery import ShotOdds, shot
+from skyenv.odds.gunnery import ShotOdds, shot, shots
 from skyenv.odds.sailing import ContestOdds, ManeuverOdds, contest, maneuver
 from skyenv.odds.spread import Spread
 
@@ -20,4 +20,5 @@ __all__ = [
     "maneuver",
     "ram",
     "shot",
+    "shots",
 ]

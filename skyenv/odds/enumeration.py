@@ -78,18 +78,18 @@ class Enumeration:
             states = going
         return arrived
 
-    def stories(self, states: States) -> list[tuple[Story, float]]:
-        """What the next step of each state can bring, with its chance."""
+    def stories(self, states: States, first_roll: int | None = None) -> list[tuple[Story, float]]:
+        """What the next step of each state can bring, with its chance given any `first_roll`."""
         told: dict[tuple[tuple[int, ...], ...], float] = defaultdict(float)
         logged, dice, outcome = self._tables["logged"], _DICE, _OUTCOME
         for state, chance in states.items():
-            for further in self._ways(state):
+            for further in self._ways(state, first_roll):
                 rows = self._log[: logged[0]].tolist()
                 story = tuple([tuple(row) for row in rows if row[outcome] or not row[dice]])
                 told[story] += chance * further
         return [(tuple(map(Logged._make, story)), chance) for story, chance in told.items()]
 
-    def _ways(self, state: bytes) -> Iterator[float]:
+    def _ways(self, state: bytes, first_roll: int | None = None) -> Iterator[float]:
         """The chance of each way that the next step can go, with `_after` and the log set to it."""
         before, after = np.frombuffer(state, np.int64), words(self._after)[0]
         tables, tape = self._tables, self._tables["tape"][0]
@@ -98,7 +98,7 @@ class Enumeration:
             for name in ("tape_length", "tape_used", "halted", "logged", "logged_before_halt")
         )
         # The totals before a tape's last are still in place, since the search is depth first.
-        tapes = [(0, 0, 1.0)]
+        tapes = [(0, 0, 1.0) if first_roll is None else (1, first_roll, 1.0)]
         while tapes:
             count, last_total, chance = tapes.pop()
             tape[count - 1], length[0] = last_total, count

@@ -1,14 +1,17 @@
 """The odds of a shot."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any, TypedDict, Unpack
 
+from skyenv.battle import Battle
 from skyenv.engine.state import Step
 from skyenv.engine.table import Outcome, What
 from skyenv.errors import SkyenvError
 from skyenv.inputs import whole_number
-from skyenv.odds.enumeration import Enumeration
+from skyenv.odds.enumeration import Enumeration, classes_of
 from skyenv.odds.spread import Spread
-from skyenv.odds.staging import amount, breaks_up, chance_of, fixed, give, passed, staged
+from skyenv.odds.staging import Stories, amount, breaks_up, chance_of, fixed, give, passed, staged
 from skyenv.sheets import limits
 from skyenv.sheets.classes import WeaponKind
 from skyenv.sheets.condition import FirstStage
@@ -23,6 +26,16 @@ AIMS = {
     "rudders": Action.AIM_RUDDERS,
 }
 _HITS = (What.HULL_HIT, What.SAIL_HIT, What.RUDDER_HIT, What.WEAPON_HIT)
+
+
+class Terms(TypedDict, total=False):
+    """The attacker has the `aim`, and has `climbed`; the rest are the target's."""
+
+    aim: str
+    evasions: int
+    climbed: bool
+    dived: bool
+    rolled: bool
 
 
 @dataclass(frozen=True)
@@ -56,7 +69,33 @@ def weapon_named(scenario: ScenarioLike, weapon: str) -> tuple[str, WeaponKind]:
     return name, kinds[name]
 
 
-def shot(
+def shot(scenario: ScenarioLike, weapon: str, hexes: int, **terms: Unpack[Terms]) -> ShotOdds:
+    """One shot at a range of `hexes`."""
+    return shots(scenario, weapon, [hexes], **terms)[0]
+
+
+def shots(
+    scenario: ScenarioLike, weapon: str, ranges: Iterable[int], **terms: Unpack[Terms]
+) -> list[ShotOdds]:
+    """`shot` at each range. Range changes only the attack roll, so what follows is found once."""
+    sequels: dict[Outcome, ShotOdds] = {}
+    rows = []
+    for hexes in ranges:
+        battle = _aimed(scenario, weapon, hexes, **terms)
+        roll = battle.wanted
+        assert roll is not None and battle.record.step == Step.GUNFIRE
+        needs = roll.skill + roll.modifier
+        classes = classes_of(battle.scenario.rules, What.SHOT, roll.dice, needs)
+        future = Enumeration(battle)
+        for outcome, (total, _) in classes.items():
+            if outcome not in sequels:
+                sequels[outcome] = _summed(future.stories(future.start, total))
+        mix = [(sequels[outcome], chance) for outcome, (_, chance) in classes.items()]
+        rows.append(_mixed(mix, int(hexes), needs))
+    return rows
+
+
+def _aimed(
     scenario: ScenarioLike,
     weapon: str,
     hexes: int,
@@ -66,8 +105,8 @@ def shot(
     climbed: bool = False,
     dived: bool = False,
     rolled: bool = False,
-) -> ShotOdds:
-    """One shot at a range of `hexes`. The attacker has `climbed`; the rest are the target's."""
+) -> Battle:
+    """A battle that waits for the attack roll."""
     name, kind = weapon_named(scenario, weapon)
     hexes = whole_number(hexes, f"the range of a {name}", kind.min_range, kind.max_range)
     evasions = whole_number(evasions, "evasions", 0, limits.HANDLING + limits.PRESSING)
@@ -86,14 +125,25 @@ def shot(
         battle.order(0, Action.HOLD)
     give(battle, 0, [order], f"can see no {aim} to aim at")
     give(battle, 1, [], "")
-    assert battle.wanted is not None and battle.record.step == Step.GUNFIRE
+    return battle
 
-    future = Enumeration(battle)
-    stories = future.stories(future.start)
+
+def _mixed(mix: list[tuple[ShotOdds, float]], hexes: int, needs: int) -> ShotOdds:
+    def mean(figure: str) -> float | Spread:
+        parts = [(getattr(odds, figure), chance) for odds, chance in mix]
+        if isinstance(parts[0][0], Spread):
+            return Spread.of((n, p * q) for spread, q in parts for n, p in spread.items())
+        return float(sum(p * q for p, q in parts))
+
+    figures: dict[str, Any] = {field.name: mean(field.name) for field in fields(ShotOdds)}
+    return ShotOdds(**figures | {"range": hexes, "needs": needs})
+
+
+def _summed(stories: Stories) -> ShotOdds:
     hits = [(story, chance) for story, chance in stories if passed(story, What.SHOT)]
     return ShotOdds(
-        range=hexes,
-        needs=battle.wanted.skill + battle.wanted.modifier,
+        range=0,
+        needs=0,
         hit=sum(chance for _, chance in hits),
         jam=chance_of(stories, What.SHOT, 0, Outcome.JAM),
         burst=chance_of(stories, What.SHOT, 0, Outcome.BURST),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from skyenv.engine.state import Step
 from skyenv.engine.table import What
+from skyenv.errors import SkyenvError
 from skyenv.inputs import whole_number
 from skyenv.odds.enumeration import Enumeration, record_of
 from skyenv.odds.spread import Spread
@@ -73,7 +74,8 @@ def maneuver(scenario: ScenarioLike, name: str, slots: int = 1, *, shed: int = 1
         battle,
         0,
         [Action.EVADE] * (slots - 1) + [order] * picks,
-        f"cannot {name.replace('_', ' ')}{f' by {picks}' * (picks > 1)} in slot {slots}",
+        f"cannot {name.replace('_', ' ')}{f' by {picks}' * (picks > 1)} in slot {slots}"
+        + " at sea" * battle.record.at_sea,
     )
     give(battle, 1, [], "")
 
@@ -81,7 +83,9 @@ def maneuver(scenario: ScenarioLike, name: str, slots: int = 1, *, shed: int = 1
     states = future.until(future.start, lambda state: state.cursor == slots - 1)
     flawless = {s: p for s, p in states.items() if record_of(s).ships[0].evasions == slots - 1}
     stories = future.stories(states)
-    check = next(event for story, _ in stories for event in story if event.what == What.MANEUVER)
+    checks = (event for story, _ in stories for event in story if event.what == What.MANEUVER)
+    if (check := next(checks, None)) is None:
+        raise SkyenvError(f"{battle.ships[0].title} always fails its test of extended rudders")
     return ManeuverOdds(
         slots=slots,
         dice=check.dice,

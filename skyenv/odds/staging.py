@@ -21,7 +21,7 @@ Stories = Sequence[tuple[Story, float]]
 def fixed(scenario: ScenarioLike) -> Scenario:
     loaded = load_scenario(scenario)
     if isinstance(loaded, Deck):
-        raise SkyenvError(f"{loaded.name} has choices to draw, and exact odds need fixed ships")
+        raise SkyenvError("these ships have choices to draw, and exact odds need fixed ones")
     return loaded
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from skyenv.sheets.shipyard import Ship
 from skyenv.terms import Customization, Setting, counted
 
+_SKILLS = ("captain", "seamanship", "mate", "gunnery")
 _CHANGING = {
     "strength": "ST",
     "speed": "MA",
@@ -35,6 +36,7 @@ def figures(ship: Ship) -> dict[str, Any]:
         "class": ship.hull_name,
         "sheet": headline(ship),
         **_numbers(ship),
+        "skills": _skills(ship),
         "weapons": [
             {"kind": w.name, "arc": w.arc.name.lower(), "concealed": w.concealed}
             | w.kind.model_dump()
@@ -73,10 +75,15 @@ def _numbers(ship: Ship) -> dict[str, Any]:
         "passengers": ship.side.passengers,
         "berths": max(ship.berths, aboard * quartered),
         "ornithopters": ship.ornithopters,
-        "skeleton": None if ship.setting is Setting.SEA else hull.size,
+        "skeleton": None if ship.setting is Setting.SEA else hull.skeleton or hull.size,
         "cost": ship.cost,
         "price": None if hull.price is None else round(hull.price * ship.cost),
     }
+
+
+def _skills(ship: Ship) -> dict[str, int]:
+    skills = {name: getattr(ship.side, name) for name in _SKILLS}
+    return {name: skill for name, skill in skills.items() if skill}
 
 
 def _changes(ship: Ship) -> Iterator[tuple[Customization, dict[str, tuple[Any, Any]]]]:
@@ -120,6 +127,7 @@ def _sections(ship: Ship, numbers: dict[str, Any]) -> dict[str, list[str]]:
             + f" ({short} short, so not all can fire at once)" * (short > 0 and bool(ship.weapons))
         ],
         "Aboard": [f"{people}; berths for {numbers['berths']}"],
+        "Skills": [", ".join(f"{name} {skill}" for name, skill in _skills(ship).items())],
         "Ornithopters": [str(ship.ornithopters)] * bool(ship.ornithopters),
         "Skeleton": [f"a dragon of {counted(skeleton, 'hex')}" if skeleton else "none, at sea"],
         "Cost": [f"{ship.cost:.2f} times the class's base cost{price}"],

@@ -3,7 +3,10 @@
 import math
 import random
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import reduce
 from itertools import islice
+from operator import getitem
 from typing import Any, TypeVar
 
 from skyenv.sheets import limits
@@ -27,6 +30,15 @@ def choice_faults(value: Any, key: Key = ()) -> Iterator[Mistake]:
             yield Mistake((*key, "one_of"), fault)
         for name, item in value.items():
             yield from choice_faults(item, (*key, name))
+
+
+def set_aside(tables: dict[str, Any], fault: Mistake) -> None:
+    """Take out the key that holds a badly written choice, so that the rest can be checked."""
+    *way, name = fault.key[:-1] or fault.key
+    while isinstance(name, int):
+        *way, name = way
+    with suppress(LookupError):  # it was inside another that has gone
+        del reduce(getitem, way, tables)[name]  # type: ignore[arg-type]
 
 
 def _between_fault(table: dict[str, Any], key: Key) -> str | None:

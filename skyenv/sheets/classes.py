@@ -7,13 +7,19 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from skyenv.errors import nearest
 from skyenv.sheets import limits
 from skyenv.sheets.fields import Armor, Hands, Name, Named, Sheet, Strength, Within, find_name
+from skyenv.sheets.mistakes import Mistake, Mistakes
 from skyenv.sheets.rules import Range
 from skyenv.terms import Arc
 
 Hexes = Annotated[int, Within(0, 200)]
 Ornithopters = Annotated[int, Within(0, limits.ORNITHOPTERS)]
+
+
+def _as_printed(rate: Any) -> Any:
+    return rate.removeprefix("1/") if isinstance(rate, str) else rate
 
 
 class WeaponKind(Sheet):
@@ -29,8 +35,8 @@ class WeaponKind(Sheet):
     """Dice of damage."""
     crew: Annotated[int, Within(1, 100)]
     """Hands who man it."""
-    rate: Annotated[int, Within(1, limits.RATE)] = 1
-    """It fires once in this many rounds."""
+    rate: Annotated[int, Within(1, limits.RATE), BeforeValidator(_as_printed)] = 1
+    """It fires once in this many rounds; `"1/2"` is read as 2."""
     gunpowder: bool = False
     """Whether its crew needs Guns or Mechanician."""
     incendiary: bool = False
@@ -103,8 +109,16 @@ def _over(printed: Mapping[str, Sheet]) -> BeforeValidator:
     """An entry with a printed name needs only the keys that it changes."""
 
     def fill(name: str, entry: Any) -> Any:
-        known = find_name(str(name), printed)
-        return dict(printed[known]) | entry if known and isinstance(entry, dict) else entry
+        if not isinstance(entry, dict):
+            return entry
+        if known := find_name(str(name), printed):
+            return dict(printed[known]) | entry
+        if meant := nearest(str(name), printed):
+            fields = type(printed[meant]).model_fields
+            if lacks := [key for key in fields if fields[key].is_required() and key not in entry]:
+                fault = f"a new one also needs {', '.join(lacks)}; did you mean {meant!r}?"
+                raise Mistakes([Mistake((name,), fault)])
+        return entry
 
     return BeforeValidator(
         lambda own: {name: fill(name, own[name]) for name in own} if isinstance(own, dict) else own

@@ -16,6 +16,7 @@ Successes = Annotated[int, Within(0, limits.HANDLING + limits.PRESSING)]
 
 class FirstStage(IntEnum):
     STANCE = 0
+    RANGE = auto()
     MANEUVERS = auto()
     ATTACK = auto()
 
@@ -32,9 +33,10 @@ class Rigging(IntEnum):
 
 
 _SINCE_MOVEMENT = (FirstStage.STANCE, FirstStage.ATTACK)
-_SINCE_STANCE = (FirstStage.MANEUVERS, FirstStage.ATTACK)
+_SINCE_STANCE = (FirstStage.RANGE, FirstStage.MANEUVERS, FirstStage.ATTACK)
 MOMENT = {
-    **dict.fromkeys(("position", "climbed", "dived"), _SINCE_MOVEMENT),
+    "position": _SINCE_MOVEMENT,
+    **dict.fromkeys(("climbed", "dived"), (*_SINCE_MOVEMENT, FirstStage.RANGE)),
     **dict.fromkeys(("stance", "advantage"), _SINCE_STANCE),
     **dict.fromkeys(("evasions", "rolled"), (FirstStage.ATTACK,)),
     "spare": (FirstStage.MANEUVERS,),

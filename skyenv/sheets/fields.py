@@ -98,6 +98,7 @@ def _one_line(name: str) -> str:
 _Enum = TypeVar("_Enum", bound=IntEnum)
 
 Named = Annotated[_Enum, _ByName()]
+Line = Annotated[str, AfterValidator(_one_line)]
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH), AfterValidator(_one_line)]
 Skill = Annotated[int, Within(1, limits.SKILL)]
 Hands = Annotated[int, Within(0, limits.HANDS)]

@@ -9,7 +9,7 @@ from typing import Any
 
 from skyenv.sheets import limits
 from skyenv.sheets.fields import find_name
-from skyenv.sheets.mistakes import Key, Mistake
+from skyenv.sheets.mistakes import MISPLACED, Key, Mistake
 from skyenv.sheets.reading import Tables, merge
 
 BUILT_IN_FOLDER = Path(__file__).with_name("scenarios")
@@ -20,7 +20,7 @@ _OF_THE_SHIP = frozenset(
     | {"customizations", "weapons", "waive_space", "condition"}
 )
 # All that it inherits when another ship, with its own crew, takes its place.
-_OF_THE_PLACE = frozenset({"role", "escorts", "forbid", "speed", "facing"})
+OF_THE_PLACE = frozenset({"role", "escorts", "forbid", "speed", "facing"})
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def stack(layers: Sequence[Layer]) -> Tables:
     for layer in layers:
         if layer.clears and isinstance(sides := tables.get("sides"), list):
             tables["sides"] = [
-                _keep(side, _OF_THE_PLACE) if number in layer.clears else side
+                _keep(side, OF_THE_PLACE) if number in layer.clears else side
                 for number, side in enumerate(sides)
             ]
         tables = dict(lay(tables, layer.tables))
@@ -92,7 +92,9 @@ def blame(layers: Sequence[Layer], mistake: Mistake) -> str:
         key=lambda each: (not each.is_built_in, _depth(each.tables, key), side in each.clears),
     )
     if isinstance(side, int) and side in layer.places:
-        mistake = Mistake((*layer.places[side], *key[2:]), mistake.fault)
+        in_a_ship_file = mistake.fault == MISPLACED and not layer.places[side]
+        fault = "this key belongs in a scenario" if in_a_ship_file else mistake.fault
+        mistake = Mistake((*layer.places[side], *key[2:]), fault)
     return mistake.line(layer.path)
 
 

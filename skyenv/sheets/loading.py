@@ -9,7 +9,7 @@ from pathlib import Path
 
 from skyenv.errors import SheetError, suggest
 from skyenv.sheets import limits
-from skyenv.sheets.choices import Pick, choice_faults, choose, draws
+from skyenv.sheets.choices import Pick, choice_faults, choose, draws, set_aside
 from skyenv.sheets.deck import Deck
 from skyenv.sheets.fields import find_name
 from skyenv.sheets.layers import (
@@ -50,13 +50,17 @@ def load_scenario(scenario: ScenarioLike) -> Scenario | Deck:
 
 
 def load_with_ships(
-    scenario: Source, ships: Mapping[int, Tables], changes: Tables | None = None
+    scenario: Source, ships: Mapping[int, Tables], changes: Sequence[Tables] = ()
 ) -> Scenario | Deck:
-    """A scenario in which each of these ships takes a side's place, and side 0 has `changes`."""
+    """A scenario in which each of these ships takes a side's place, with `changes` to each."""
     others = [ship_layer(ship, side, None) for side, ship in ships.items()]
-    if changes:
-        others.append(Layer({"sides": [changes]}, None, places={0: ()}))
-    return build([*read_layers(locate(scenario, Path())), *others])
+    for side, keys in enumerate(changes):
+        if keys:
+            others.append(Layer({"sides": [*[{}] * side, keys]}, None, places={side: ()}))
+    layers = read_layers(locate(scenario, Path()))
+    if not any(layer.tables.keys() & {"sides", "one_of"} for layer in layers):  # house rules alone
+        layers.insert(0, Layer({"sides": [{"ship": "galley"}] * 2}, None))
+    return build([*layers, *others])
 
 
 @functools.cache
@@ -72,7 +76,7 @@ def locate(scenario: Source, folder: Path) -> Path:
     if is_file(path := folder / scenario):
         return path
     if not is_name:
-        raise SheetError(f"there is no scenario file {path}")
+        raise SheetError(_no_such("scenario", path))
     names = [*_BUILT_IN, *[f"{scenario}.toml"] * is_file(folder / f"{scenario}.toml")]
     raise SheetError(f"unknown scenario {str(scenario)!r}; {suggest(str(scenario), names)}")
 
@@ -103,35 +107,64 @@ def read_layers(path: Path, heirs: Sequence[Path] = ()) -> list[Layer]:
 
 def build(layers: Sequence[Layer]) -> Scenario | Deck:
     """Check each draw of the choices. A base need not be whole, so only the sum is checked."""
-    if lines := [blame([each], fault) for each in layers for fault in choice_faults(each.tables)]:
-        raise refusal(lines)
+    early = []
+    for layer in layers:
+        faults = list(choice_faults(layer.tables))
+        early += [blame([layer], fault) for fault in faults]
+        for fault in faults:
+            set_aside(layer.tables, fault)
     read_ship = functools.cache(_read_ship)
 
     def draw(pick: Pick) -> list[Layer]:
         drawn = []
         for number, layer in enumerate(layers):
             own = replace(layer, tables=choose(layer.tables, pick, lay, (number,)))
-            files = list(_take_ship_files(own))
+            files = list(_take_ship_files(own, early))
             for side, path in files:
                 ship = choose(read_ship(path), pick, lay, (number, side, str(path)))
                 drawn.append(ship_layer(ship, side, path))
             drawn.append(replace(own, clears=own.clears - {side for side, _ in files}))
         return drawn
 
-    return _checked(draws(draw))
+    try:
+        built = _checked(draws(draw))
+    except SheetError as error:
+        lines = str(error).splitlines()
+        raise (refusal([*early, *_unrelated(lines, early)]) if early else error) from None
+    if early:
+        raise refusal(early)
+    return built
 
 
-def _take_ship_files(layer: Layer) -> Iterator[tuple[int, Path]]:
+def _unrelated(lines: list[str], early: list[str]) -> Iterator[str]:
+    """The mistakes that do not merely follow from the early ones."""
+    places = set(map(_place, early))
+    return (line for line in lines if _place(line) not in places and "required" not in line)
+
+
+def _place(line: str) -> tuple[str, ...]:
+    return tuple(line.split(": ")[:2])
+
+
+def _take_ship_files(layer: Layer, faults: list[str]) -> Iterator[tuple[int, Path]]:
     """Each side that names a ship file, and the file. The name is taken out of the layer."""
     sides = layer.tables.get("sides")
     for number, side in enumerate(sides[:2] if isinstance(sides, list) else ()):
         ship = side.get("ship") if isinstance(side, dict) else None
         if isinstance(ship, str) and ship.lower().endswith(".toml"):
-            if not is_file(path := layer.folder / ship):
-                missing = Mistake(("sides", number, "ship"), f"there is no ship file {path}")
-                raise SheetError(blame([layer], missing))
-            del side["ship"]
-            yield number, path
+            if is_file(path := layer.folder / ship):
+                del side["ship"]
+                yield number, path
+            else:
+                missing = Mistake(("sides", number, "ship"), _no_such("ship", path))
+                faults.append(blame([layer], missing))
+
+
+def _no_such(kind: str, path: Path) -> str:
+    fault = f"there is no {kind} file {path}"
+    if is_file(Path(f"{path}.txt")):
+        return f"{fault}; take .txt off the end of {path.name}.txt"
+    return fault if str(path).isprintable() else f"{fault!r}; write paths with /"
 
 
 def _read_ship(path: Path) -> Tables:
@@ -169,6 +202,6 @@ def _checked(ways: Sequence[tuple[list[Layer], float]]) -> Scenario | Deck:
 def _lines(faulty: Counter[str], some_are_sound: bool) -> Iterator[str]:
     told: Counter[tuple[str, ...]] = Counter()
     for line in faulty:
-        told[place := tuple(line.split(": ")[:2])] += 1
+        told[place := _place(line)] += 1
         if told[place] <= _LINES_FOR_A_KEY:
             yield f"{line} (in some draws of the choices)" if some_are_sound else line

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from skyenv.errors import suggest
-from skyenv.sheets.condition import MOMENT, Condition, Rigging, Stance
+from skyenv.sheets.condition import MOMENT, Condition, FirstStage, Rigging, Stance
 from skyenv.sheets.mistakes import Mistake
 from skyenv.sheets.rules import in_proportion
 from skyenv.sheets.shipyard import Ship
@@ -22,6 +22,9 @@ def start_faults(scenario: "Scenario") -> Iterator[Mistake]:
         yield Mistake(("first_round",), "this is past the round limit; raise rounds")
     if scenario.starts_engaged and scenario.range:
         yield Mistake(("range",), "engaged ships lie at range 0; leave this out")
+    for number, side in enumerate(scenario.sides):
+        if scenario.first_stage is FirstStage.RANGE and side.condition.stance is None:
+            yield Mistake(("sides", number, "condition"), 'first_stage = "range" needs its stance')
     for key in ("foothold", "advantage"):
         if all(getattr(side.condition, key) for side in scenario.sides):
             yield Mistake(("sides", 1, "condition", key), "only one side can have this")
@@ -36,7 +39,7 @@ def line_faults(scenario: "Scenario", ships: list[Ship]) -> Iterator[Mistake]:
 def condition_faults(scenario: "Scenario", ship: Ship) -> Iterator[Mistake]:
     """What is wrong with one side, by its own keys."""
     if scenario.starts_engaged and ship.side.speed:
-        yield Mistake(("speed",), "engaged ships lie at speed 0; leave this out")
+        yield Mistake(("speed",), "engaged ships lie at speed 0; write speed = 0")
     if ship.side.condition == _UNHARMED:
         return
     sails = max(0, ship.sails - ship.side.condition.sails_lost)

@@ -16,6 +16,7 @@ Key = tuple[int | str, ...]
 """The way from the top of a file to one of its values."""
 
 CHOICES = ("one_of", "between")
+MISPLACED = "unknown key in this table; a key of the whole file goes above the first table"
 
 _FURTHER_LOOKS = 4
 _WORDING = {
@@ -162,6 +163,8 @@ def _explain(model: type[BaseModel], error: ErrorDetails, also: Sequence[str]) -
         yield Mistake(key[:-1], f"the list needs {key[-1] + 1} items, not {len(error['input'])}")
     elif error["type"] == "tuple_type" and isinstance(error["input"], dict):
         yield Mistake(key, "must be a list; head each table of a list with [[double brackets]]")
+    elif error["type"] == "model_type" and key:
+        yield Mistake(key, _not_a_table(model, key))
     elif error["type"] in _WORDING:
         yield Mistake(key, _WORDING[error["type"]].format_map(error.get("ctx", {})))
     else:
@@ -178,15 +181,27 @@ def _unknown_key(model: type[BaseModel], key: Key, also: Sequence[str]) -> str:
     *table, typed = key
     top_keys = [*also, *model.model_fields]
     if table and typed in top_keys:  # TOML gives a line to the table above it
-        return "unknown key in this table; a key of the whole file goes above the first table"
+        return MISPLACED
     return f"unknown key; {suggest(str(typed), _keys_at(model, table) if table else top_keys)}"
 
 
+def _not_a_table(model: type[BaseModel], key: Key) -> str:
+    if key[-2:-1] in (("weapon_kinds",), ("hulls",)):
+        return "must be a table; any other key goes above this table's heading"
+    fields = _fields_at(model, key)
+    example = ", ".join(f"{name} = ..." for name in fields if fields[name].is_required())
+    return f"must be a table, as in {{ {example} }}" if example else "must be a table"
+
+
 def _keys_at(kind: Any, table: Sequence[int | str]) -> list[str]:
+    return list(_fields_at(kind, table))
+
+
+def _fields_at(kind: Any, table: Sequence[int | str]) -> Any:
     for part in table:
         fields = getattr(kind, "model_fields", None)  # None for a list or a table of names
         kind = _model_in(kind) if fields is None else fields[part].annotation
-    return list(_model_in(kind).model_fields)
+    return _model_in(kind).model_fields
 
 
 def _model_in(kind: Any) -> Any:

@@ -38,10 +38,23 @@ def read_toml(path: Path) -> Tables:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
         quoted = f": {line!r:.120}" if line else ""  # repr shows a no-break space for what it is
-        raise SheetError(f"{path}: this is not valid TOML: {error}{quoted}") from None
+        raise SheetError(f"{path}: this is not valid TOML: {error}{quoted}{_mend(line)}") from None
     if _nests_past(tables, limits.NESTING):
         raise SheetError(f"{path}: its tables and lists are over {limits.NESTING} deep")
     return tables
+
+
+def _mend(line: str) -> str:
+    """The usual slips of those who are new to TOML."""
+    if "\N{NO-BREAK SPACE}" in line:
+        return "; it has a no-break space, so type its spaces again"
+    if line.startswith("{"):
+        return "; it looks like JSON, and a saved battle goes to --resume"
+    if re.search(r"=\s*(True|False)", line):
+        return "; write true and false in lower case"
+    if re.search(r"=\s*(?!true|false)[^\s\d\"'[{+-]", line):
+        return '; text goes in "straight quotes"'
+    return "; write paths with /" if "\\" in line else ""
 
 
 def _nests_past(value: Any, depth: int) -> bool:
@@ -51,11 +64,11 @@ def _nests_past(value: Any, depth: int) -> bool:
 
 def kind_of(tables: Tables) -> str | None:
     """Whether a file is a scenario, a ship or a voyage, if its keys tell."""
-    if "legs" in tables:
+    if tables.keys() & {"legs", "leg", "navigator", "pirates"}:
         return "voyage"
     if tables.keys() & {"sides", "extends"}:
         return "scenario"
-    return "ship" if "ship" in tables else None
+    return "ship" if "ship" in tables else "scenario" if "rules" in tables else None
 
 
 def read_sheet(path: Path, kind: str, newest_format: int) -> Tables:

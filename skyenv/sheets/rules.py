@@ -77,13 +77,23 @@ class Rules(Sheet):
     """AD added against each weapon hit by a Roll."""
     ram_dice: Annotated[int, Within(1, limits.DICE)] = 10
     """Dice of ram damage for each spare point of movement."""
+    prow_dice: Annotated[int, Within(0, 10)] = 1
+    """Dice that a Ram adds to it, for each Size of the rammer."""
     ram_from_range_zero_only: bool = False
     """Whether a ram needs the round to have begun at range 0."""
     armor_stops_rams: bool = True
     """Whether AD comes off rams and collisions."""
 
     criticals: bool = True
-    """Whether attack rolls of 3, 4, 17 and 18 triple, double, jam and wreck the weapon."""
+    """Whether the lowest and highest attack rolls have the four effects that follow."""
+    triple_up_to: Modifier = 3
+    """The highest attack roll that triples the damage."""
+    double_up_to: Modifier = 4
+    """The highest that doubles it."""
+    jam_from: Modifier = 17
+    """The lowest that jams the weapon for a round."""
+    burst_from: Modifier = 18
+    """The lowest that wrecks it."""
     untrained_penalty: Modifier = 4
     """Taken off attacks by gunners with neither Siege weaponry nor Engineer."""
     size_bonus_offset: Annotated[int, Within(-10, 10)] = -1

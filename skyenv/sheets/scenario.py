@@ -1,7 +1,7 @@
 """A scenario: two ships, their roles, the start and the rules."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
@@ -10,6 +10,7 @@ from skyenv.sheets.classes import HULLS, WEAPONS, OwnHulls, OwnWeapons, WeaponKi
 from skyenv.sheets.condition import FirstStage
 from skyenv.sheets.fields import Name, Named, Sheet, Within, find_name, match_name
 from skyenv.sheets.mistakes import Mistake, Mistakes
+from skyenv.sheets.reading import merge
 from skyenv.sheets.rules import Range, Rules
 from skyenv.sheets.shipyard import Ship, Weapon
 from skyenv.sheets.side import Side
@@ -110,7 +111,10 @@ class Scenario(Sheet):
             hull_name = match_name(given.ship, hulls, "ship")
         except ValueError as error:
             hull_name = None
-            unknown.append(Mistake(("ship",), str(error)))
+            fault = f"{error}{'' if str(error).endswith('?') else ', or a file NAME.toml'}"
+            if given.ship.lower().endswith(".toml"):
+                fault = "a ship file cannot build on another; name a class"
+            unknown.append(Mistake(("ship",), fault))
         mounts, known = given.weapons, []
         if mounts is None:
             mounts = hulls[hull_name].weapons if hull_name else ()
@@ -128,6 +132,13 @@ class Scenario(Sheet):
             name = f"{name} {side}"
         hull = hulls[hull_name]
         return Ship(name, hull_name, hull, given, self.setting, self.shipyard, (*known,)), unknown
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sides_build_on_the_scenario(cls, tables: Any) -> Any:
+        if not (isinstance(tables, dict) and isinstance(sides := tables.get("sides"), list)):
+            return tables
+        return tables | {"sides": [_over_house_designs(side, tables) for side in sides]}
 
     @field_validator("sides")
     @classmethod
@@ -159,6 +170,16 @@ class Scenario(Sheet):
             yield Mistake(
                 ("objective",), "it is the hunter's, so the other side must be a quarry or a guard"
             )
+
+
+def _over_house_designs(side: Any, tables: dict[str, Any]) -> Any:
+    """A side's own hull or weapon needs only the keys that differ from the scenario's."""
+    for key in ("hulls", "weapon_kinds"):
+        own, house = side.get(key) if isinstance(side, dict) else None, tables.get(key)
+        if isinstance(own, dict) and isinstance(house, dict):
+            built = {name: merge(house.get(find_name(name, house)), own[name]) for name in own}
+            side = side | {key: built}
+    return side
 
 
 def _with_own(known: Mapping[str, _Entry], own: Mapping[str, _Entry]) -> dict[str, _Entry]:

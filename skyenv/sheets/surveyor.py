@@ -54,6 +54,8 @@ def _weapon_faults(ship: Ship) -> Iterator[Fault]:
                 f"{_a(ship)} has {counted(has, 'hex')} for weapons and these need {needed}; "
                 "mount fewer or smaller ones",
             )
+        elif needed > (room := ship.hexes - ship.working_hexes):
+            yield "weapons", f"these need {needed} hexes, and the working deck leaves {room}"
         elif hull.gun_deck_hexes and not _fit_two_decks(ship):
             yield (
                 "weapons",

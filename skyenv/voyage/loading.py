@@ -8,8 +8,9 @@ from typing import Any
 
 from skyenv.engine.opening import openings
 from skyenv.errors import SheetError
+from skyenv.sheets.condition import Condition
 from skyenv.sheets.deck import Deck, variants_of
-from skyenv.sheets.layers import Layer, name_after, ship_layer
+from skyenv.sheets.layers import OF_THE_PLACE, Layer, name_after, ship_layer
 from skyenv.sheets.loading import build, locate, read_layers
 from skyenv.sheets.mistakes import Mistake, examine, refusal
 from skyenv.sheets.reading import Tables, read_sheet
@@ -22,7 +23,6 @@ from skyenv.voyage.state import OURS
 _PLAIN_MEETING = {
     "sides": [{"ship": "galley", "name": "Pirate"}, {"ship": "galley", "role": "quarry"}]
 }
-_SAME_EVERY_DAY = ("sailors", "marines", "seamanship", "full_handling")
 
 
 @dataclass(frozen=True)
@@ -76,15 +76,20 @@ def _ship_layers(
     ship: Any, side: int, name: str, path: Path, table: tuple[str, ...]
 ) -> Iterator[Layer]:
     if isinstance(ship, str | dict):
-        keys, key = ({"ship": ship}, table) if isinstance(ship, str) else (ship, (*table, "ship"))
-        from_a_file = str(keys.get("ship")).lower().endswith(".toml")
+        names = ship.get("one_of") if isinstance(ship, dict) and len(ship) == 1 else [ship]
+        by_name = isinstance(names, list) and all(isinstance(each, str) for each in names)
+        keys, key = ({"ship": ship}, table) if by_name else (ship, (*table, "ship"))
+        from_a_file = ".toml" in str(keys.get("ship")).lower()
         yield ship_layer(keys if from_a_file else {"name": name} | keys, side, path, key)
 
 
 def _faults(sheet: VoyageSheet, meeting: Scenario | Deck) -> Iterator[Mistake]:
     ships = openings(meeting).records["ships"][:, OURS]
-    if any(len(set(ships[figure].tolist())) > 1 for figure in _SAME_EVERY_DAY):
+    sides = [variant.sides[OURS] for variant in variants_of(meeting)]
+    if len({side.model_dump_json(exclude=set(OF_THE_PLACE)) for side in sides}) > 1:
         yield Mistake(("ship",), "a voyage has one ship and crew; take its choices out")
+    if any(side.condition != Condition() for side in sides):
+        yield Mistake(("ship",), "a ship sets out whole; take its condition out")
     if any(variant.setting is Setting.SEA for variant in variants_of(meeting)):
         yield Mistake(("pirates", "scenario"), "a voyage is in the sky, and this is at sea")
     for rank in ("sailors", "marines"):

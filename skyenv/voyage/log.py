@@ -91,7 +91,8 @@ def _meeting(
     scenario, _ = variant_for(voyage.meeting, int(before.meeting_seed))
     names = [scenario.ship(side).name for side in range(2)]
     ending = tell_ending(Ending(battles.endings[0]), int(battles.winners[0]), names)
-    yield f"  {names[0]} attacks; the fight lasts {counted(battles.rounds[0], 'round')}. {ending}"
+    rounds = battles.rounds[0] - battles.records["first_round"][0] + 1
+    yield f"  {names[0]} attacks; the fight lasts {counted(rounds, 'round')}. {ending}"
     if fallen := now.fallen - before.fallen:
         yield f"  The battle costs {counted(fallen, 'hand')}. {_fit(now)}"
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from skyagents.training.opponents import Opponents
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import skyagents
 from skyagents.training.muon import orthogonalised
-from skyagents.training.opponents import Opponents
 from skyagents.training.recipe import load_recipe
 from skyagents.training.run_folder import claim_folder
 from skyagents.training.self_play import train

@@ -104,3 +104,25 @@ def test_advice_on_a_worked_file_and_on_a_save(skyenv):
     skyenv("battle human human --save s.json", "close\nquit\n")
     assert "nothing to decide" in skyenv("advise runner --saved s.json")[1]
     assert "stance: withdraw" in skyenv("advise runner --saved s.json --side 1")[1]
+
+
+def test_a_fight_can_start_with_the_contest_won():
+    played = Battle(scenario(range=5), dice=FIRST_WINS)
+    played.order_both(Action.CLOSE, Action.WITHDRAW)
+    first = galley(condition={"stance": "close", "advantage": True})
+    second = galley(condition={"stance": "withdraw"})
+    described = Battle(scenario(first, second, range=5, first_stage="range"))
+    assert described.legal_orders(0) == [Action.RANGE_3, Action.RANGE_4, Action.RANGE_5]
+    assert np.array_equal(described.state(), played.state())
+
+
+def test_a_late_start_counts_only_the_rounds_that_are_played(skyenv):
+    write('extends = "raid"\nfirst_round = 30\nrange = 9')
+    assert (
+        json.loads(skyenv("match gunner runner --scenario my.toml --json")[1])["mean_rounds"] == 1
+    )
+
+
+def test_advice_says_when_the_start_had_no_choice(skyenv):
+    write('extends = "raid"\nfirst_stage = "attack"\nrange = 6')
+    assert "play has gone on" in skyenv("advise gunner --scenario my.toml")[2]

@@ -208,3 +208,8 @@ def test_bad_input_is_one_line(skyenv, line, words):
 def test_a_ship_with_no_sails_has_no_contest():
     with raises("has no sails"):
         odds.contest(scenario(second=sloop(condition={"sails_lost": 2})))
+
+
+def test_a_table_of_ranges_is_each_range_asked_alone():
+    table = odds.shots("blockade", "fire_launcher", range(2), evasions=1)
+    assert table == [odds.shot("blockade", "fire_launcher", n, evasions=1) for n in range(2)]

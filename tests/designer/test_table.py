@@ -176,3 +176,37 @@ def test_bad_input_is_one_line_and_loses_nothing(skyenv, line, words):
     Path("s.json").write_text(text := Battle("raid", 0).to_json())
     assert words in skyenv(line)[0]
     assert [path.read_text() for path in Path().iterdir()] == [text]
+
+
+def test_the_entry_that_ends_a_battle_can_be_taken_back(skyenv, seeded):
+    result, totals = seeded
+    _, out, notices = skyenv(f"{FIGHT} --dice", lines(*totals, "undo", totals[-1], ""))
+    assert f"Taken back: the roll of {totals[-1]}." in notices
+    assert notices.count("The battle is over") == 2
+    assert json.loads(out) == result
+    assert not list(Path().iterdir())
+
+
+def test_a_closed_window_loses_nothing(tmp_path):
+    command = [Path(sys.executable).with_name("skyenv"), "battle", "human", "gunner", "--dice"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "stdout": subprocess.DEVNULL}
+    with subprocess.Popen(command, text=True, bufsize=1, **pipes) as child:
+        child.stdin.write("6\nhelp\n")
+        next(line for line in child.stderr if "Your stance?" in line)
+        next(line for line in child.stderr if "At any prompt" in line)
+        child.kill()
+    assert Battle.from_json((tmp_path / "battle-1.json").read_text()).record.range == 7
+
+
+def test_advice_takes_the_place_of_sealed_orders(skyenv):
+    skyenv("battle gunner human --seed 1 --save s.json", "quit\n")
+    assert "stance: close" in skyenv("advise rammer --saved s.json --side 0")[1]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [({"captains": ["a\0/b", "gunner"]}, "no control characters"), ({"format": 2}, "upgrade")],
+)
+def test_an_edited_save_is_refused_with_its_cause(skyenv, change, words):
+    Path("s.json").write_text(json.dumps(json.loads(Battle("raid", 0).to_json()) | change))
+    assert words in skyenv("battle --resume s.json")[0]

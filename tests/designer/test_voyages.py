@@ -202,3 +202,26 @@ def test_a_voyage_file_never_runs_code(skyenv):
     assert "my.toml: captain: 'planted:make' would run code" in skyenv("voyage my.toml")[0]
     assert not Path("ran").exists()
     assert skyenv("voyage my.toml --captain random")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ("condition = { sails_lost = 4 }", "sets out whole"),
+        ('customizations = { one_of = [[], ["armor_plate"]] }', "one ship and crew"),
+    ],
+)
+def test_a_voyage_has_one_whole_ship(keys, words):
+    (line,) = mistakes(f'[ship]\nship = "galley"\n{keys}\n[[legs]]\ndays = 1', load_voyage)
+    assert words in line
+
+
+def test_the_pirates_class_can_be_drawn():
+    plan = voyage("", 1, tables='[pirates]\nchance = 1\nship = { one_of = ["galley", "sloop"] }\n')
+    assert [each.ship(0).hull_name for each in plan.meeting.variants] == ["galley", "sloop"]
+
+
+def test_both_captains_mistakes_are_told_at_once(skyenv):
+    voyage('captain = "runer"\n', 1, tables='[pirates]\nchance = 0\ncaptain = "bording"\n')
+    error = skyenv("voyage my.toml")[0]
+    assert "did you mean 'runner'" in error and "pirates.captain: unknown captain" in error

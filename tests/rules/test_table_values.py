@@ -60,6 +60,23 @@ def ram_dice(rules):
     return game.dice(What.RAM_DAMAGE)[0]
 
 
+def prow_dice(rules):
+    game = Game(galley(customizations=["ram"]), range=0, rules=rules)
+    return game.round("close ram", "", [*FIRST_WINS, PASS, 20, 10]).dice(What.PROW_DAMAGE)[0]
+
+
+def attack_roll(total):
+    def play(rules):
+        game = Game(galley(), sloop(), rules=rules)
+        return (
+            game.round("aim_sails", dice=[total, *[4] * (total < 10)])
+            .events(What.SHOT)[0]
+            .outcome.name
+        )
+
+    return play
+
+
 def shot(aim):
     """Untrained, at range 3, against one Evade."""
 
@@ -143,6 +160,11 @@ CASES = {
     "unused_slot_bonus": (1, lone_maneuver, "3/16", "3/14"),
     "roll_armor": (2, hull_under_roll, 123, 120),
     "ram_dice": (4, ram_dice, 10, 4),
+    "prow_dice": (2, prow_dice, 4, 8),
+    "triple_up_to": (4, attack_roll(4), "DOUBLE", "TRIPLE"),
+    "double_up_to": (5, attack_roll(5), "SUCCESS", "DOUBLE"),
+    "jam_from": (16, attack_roll(16), "FAILURE", "JAM"),
+    "burst_from": (17, attack_roll(17), "JAM", "BURST"),
     "evade_penalty": (2, shot("fire"), "3/8", "3/7"),
     "untrained_penalty": (1, shot("fire"), "3/8", "3/11"),
     "range_penalty": (2, shot("fire"), "3/8", "3/6"),

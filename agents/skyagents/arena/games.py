@@ -65,5 +65,5 @@ def _finish(
         rewards[slots] = paid[rows, sides]
         on_progress(int(done.sum()))
     ships = batch.records["ships"]
-    results = batch.winners, batch.endings, batch.rounds
+    results = batch.winners, batch.endings, batch.rounds - batch.records["first_round"] + 1
     return Games(seats, rewards, *results, ships["fate"], ships["tally"], orders)

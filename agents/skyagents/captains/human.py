@@ -8,12 +8,18 @@ from skyenv.engine.features import SCALES, SITUATION, Situation
 from skyenv.render.orders import MEANINGS
 from skyenv.sheets.fields import find_name
 
+_MANEUVERS = [order.name.lower() for order in Action if Action.ACCELERATE <= order < Action.DONE]
+
+
+class InputEnded(SkyenvError):  # noqa: N818
+    pass
+
 
 def read_line() -> str:
     print("> ", end="", file=sys.stderr, flush=True)
     if typed := sys.stdin.readline():
         return typed
-    raise SkyenvError("the input ended before the battle did")
+    raise InputEnded("the input ended before the battle did")
 
 
 class HumanCaptain:
@@ -36,15 +42,15 @@ def _question(seen: Situation) -> str:
     if seen.asked_range:
         return f"You may move up to {seen.lead:.0f}. Your range?"
     if seen.asked_maneuver:
+        picks = [name for name in _MANEUVERS for _ in range(round(seen[f"picked_{name}"]))]  # type: ignore[index]
+        plan = f"So far: {', '.join(picks)}. " * bool(picks)
         if seen.free_slots > 0:
-            return f"Free slots: {seen.free_slots:.0f}. Your maneuver?"
-        return "No slot is free, and pressing on adds dice to the checks. Your maneuver?"
+            return f"{plan}Free slots: {seen.free_slots:.0f}. Your maneuver?"
+        return f"{plan}No slot is free, and pressing on adds dice to the checks. Your maneuver?"
     if seen.asked_boarding:
         return "Your boarding order?"
-    return (
-        f"A {seen.weapon_dice:.0f}d weapon bears, and hits on {seen.weapon_to_hit:.0f} unaimed. "
-        "Its target?"
-    )
+    dice, needs = seen.weapon_dice, seen.weapon_to_hit
+    return f"This weapon does {dice:.0f}d, and hits on {needs:.0f} unaimed. Its target?"
 
 
 def _choose(question: str, legal: list[Action], read: Callable[[], str]) -> Action:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from skyenv import FEATURES, Action, Deck, Rules, Scenario, SkyenvError
 from skyenv.sheets.deck import fixed_keys
@@ -33,6 +33,14 @@ class Manifest(BaseModel):
     steps: int
     test_vectors: list[Vector] = []
 
+    @field_validator("scenario")
+    @classmethod
+    def _with_every_rule(cls, scenario: dict[str, Any]) -> dict[str, Any]:
+        """A rule that the file does not name was at its default."""
+        if "rules" not in scenario:
+            return scenario
+        return scenario | {"rules": check(Rules, scenario["rules"], None).model_dump(mode="json")}
+
     def unfamiliar(self, scenario: Scenario | Deck) -> str:
         """The keys in which a scenario differs from the one learned, names apart; or ""."""
         given, learned = fixed_keys(scenario), self.scenario
@@ -43,7 +51,7 @@ class Manifest(BaseModel):
         """Whether a battle's record has rules that differ from those learned."""
         if "rules" not in self.scenario:
             return False
-        learned = check(Rules, self.scenario["rules"], "the captain's rules")
+        learned = Rules(**self.scenario["rules"])
         return not all(np.array_equal(record[name], value) for name, value in learned)
 
 

@@ -40,10 +40,8 @@ def seen_from_outside(folder: Path, captain: str) -> str:
     return str(folder / captain) if names_a_file(captain, folder) else captain
 
 
-def refuse_code(captain: str, source: object) -> str:
+def refuse_code(captain: str) -> str:
     """For a name that was read from a file, which must never make code run."""
     if _FACTORY.fullmatch(captain):
-        raise SkyenvError(
-            f"{source}: {captain!r} would run code, so it can be named only on the command line"
-        )
+        raise SkyenvError(f"{captain!r} would run code, so only the command line can name it")
     return captain

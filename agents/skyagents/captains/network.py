@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from skyagents.captains.manifest import read_manifest
 from skyenv import Deck, MemorylessCaptain, Request, Scenario, SkyenvError
 from skyenv.captain import Actions, Masks, Observations
-from skyenv.terms import ACTION_COUNT
 from skyenv.sheets.reading import read_bytes
+from skyenv.terms import ACTION_COUNT
 
 MAX_BYTES = 100_000_000
 VALUE = "value"
@@ -62,7 +62,9 @@ class NetworkCaptain(MemorylessCaptain):
     def _warn(self, strange: str) -> None:
         if strange and not self._has_warned:
             self._has_warned = True
-            _log.warning("Note: %s was trained with other %s, and may play badly.", self._source, strange)
+            _log.warning(
+                "Note: %s was trained with other %s, and may play badly.", self._source, strange
+            )
 
     @cached_property
     def _valuing(self) -> Any:
@@ -83,7 +85,9 @@ def _session_for(model: bytes, fault: str) -> Any:
         raise SkyenvError(fault) from error
 
 
-def _run(session: Any, output: str, observations: Observations, masks: Masks) -> NDArray[np.float32]:
+def _run(
+    session: Any, output: str, observations: Observations, masks: Masks
+) -> NDArray[np.float32]:
     given = {
         "observation": np.asarray(observations, np.float32),
         "action_mask": np.asarray(masks, np.int8),

@@ -28,13 +28,17 @@ def advise(
 ) -> None:
     """Ask what a captain would do now, in a scenario that starts in mid-fight or a saved battle."""
     from skyagents.captains.loading import load_unattended
-    from skyagents.cli.output import show, show_json
+    from skyagents.cli.output import notice, show, show_json
     from skyagents.table import advice, saving
     from skyenv import Battle, SkyenvError
+    from skyenv.engine.state import Step
 
     if (scenario is None) == (saved is None):
         raise SkyenvError("give the battle by --scenario or by --saved, one of the two")
     fight = saving.resume(saving.read_save(saved), saved) if saved else Battle(str(scenario), seed)
+    start = fight.scenario.first_round, fight.scenario.first_stage.name
+    if not saved and (fight.round, Step(fight.record.step).name) != start:
+        notice("Neither side has a choice where this scenario starts, so play has gone on.")
     with redirect_stdout(sys.stderr):
         picks = advice.advise(fight, load_unattended(captain, fight.scenario), side)
     name = fight.names[side]
@@ -43,7 +47,7 @@ def advise(
     elif picks:
         show(fight.status(side), f"\nCommanding {name}, {captain} would order:", *map(_line, picks))
     else:
-        show(fight.status(side), f"\n{name} has nothing to decide until the other side has.")
+        show(fight.status(side), f"\n{name} has nothing to decide in this stage.")
 
 
 def _line(pick: "Pick") -> str:

@@ -11,6 +11,7 @@ import skyagents
 from skyagents.cli.options import FIRST_CAPTAIN, SCENARIO, FreshSeed, Json, short_seed
 
 if TYPE_CHECKING:
+    from skyagents.table.saving import Keeper
     from skyagents.table.sitting import Sitting
     from skyenv import Battle
 
@@ -34,7 +35,7 @@ def battle(
     """Tell one battle, with A as side 0. Name `human` as a captain to give the orders."""
     from skyagents.cli.output import notice, show, show_json
     from skyagents.table import saving
-    from skyagents.table.sitting import Sitting, humans_among
+    from skyagents.table.sitting import HELP, Sitting, humans_among
 
     fight, names = _begin(first, second, scenario, seed, dice, resume)
     if save:
@@ -45,18 +46,16 @@ def battle(
     say = show if not as_json else notice if watched else lambda text: None
     say(f"{names[0]} commands {fight.names[0]}, and {names[1]} commands {fight.names[1]}.")
     if watched and not fight.over:
-        notice("At any prompt: `undo`, `status`, or `quit` to save and stop.")
+        notice(HELP)
         if fight.saved().dice is not None:
             notice("For dice: a total, each die, `roll`, or `roll all` up to the next order.")
-
-    def keep(battle: "Battle") -> None:
-        if save:
-            saving.write_save(save, battle, names)
-
-    sitting = Sitting(fight, captains, say, keep)
-    _play(sitting, save, names, as_json)
-    keep(fight := sitting.battle)
-    say(f"\n{fight.status()}\n\nThe seed was {fight.seed}.")
+    keeper = saving.Keeper(save, names)
+    sitting = Sitting(fight, captains, say, keeper.keep_meanwhile)
+    _play(sitting, keeper, as_json)
+    keeper.finish(fight := sitting.battle)
+    say(f"\n{fight.status()}")
+    if fight.saved().dice is None:
+        say(f"\nThe seed was {fight.seed}.")
     if as_json:
         show_json(_result(fight))
 
@@ -86,21 +85,21 @@ def _begin(
     if names is None:
         if first is not None or saved.captains is None:
             raise SkyenvError(f"name both captains, as in: skyenv battle A B --resume {resume}")
-        names = refuse_code(saved.captains[0], resume), refuse_code(saved.captains[1], resume)
+        names = refuse_code(saved.captains[0]), refuse_code(saved.captains[1])
     return saving.resume(saved, resume, own_dice=dice), names
 
 
-def _play(sitting: "Sitting", save: Path | None, names: tuple[str, str], as_json: bool) -> None:
+def _play(sitting: "Sitting", keeper: "Keeper", as_json: bool) -> None:
     """A battle that stops short, for whatever reason, is saved."""
     from skyagents.cli.output import command, notice, show_json
-    from skyagents.table import saving
     from skyagents.table.sitting import Adjourned
 
     try:
         sitting.play()
     except BaseException as stop:
-        path = save or saving.free_name()
-        saving.write_save(path, sitting.battle, names)
+        if isinstance(stop, BrokenPipeError) and not keeper.spare and not keeper.asked_for:
+            raise  # nobody was playing, and the reader has seen enough
+        path = keeper.keep(sitting.battle)
         line = command("skyenv", "battle", "--resume", str(path), "--save", str(path))
         notice(f"\nThe battle is saved. Go on with:  {line}")
         if not isinstance(stop, Adjourned | KeyboardInterrupt):

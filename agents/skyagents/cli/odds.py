@@ -55,14 +55,16 @@ def shot(
     from skyenv.odds import gunnery as questions
 
     # A Man O War has the hands for any weapon, and an attacker's class makes no other difference.
-    attacker = attacker or (None if scenario else "man_o_war")
-    pair = _pair(scenario, attacker, target, gunnery=gunnery)
+    if attacker or scenario:
+        pair = _pair(scenario, attacker, target, gunnery=gunnery)
+    else:
+        pair = _pair(None, "man_o_war", target, gunnery=gunnery, name="The attacker")
     name, kind = questions.weapon_named(pair, weapon)
     state = {"climbed": climbed, "dived": dived, "rolled": rolled}
-    rows = [
-        questions.shot(pair, name, each, aim=aim, evasions=evasions, **state)
-        for each in (range(kind.min_range, kind.max_range + 1) if hexes is None else [hexes])
-    ]
+    ranges = range(kind.min_range, kind.max_range + 1) if hexes is None else [hexes]
+    rows = questions.shots(
+        pair, name, ranges, aim=aim, evasions=evasions, climbed=climbed, dived=dived, rolled=rolled
+    )
     columns: Columns = {
         "range": lambda row: str(row.range),
         "needs": lambda row: str(row.needs),
@@ -92,6 +94,9 @@ def contest(
     ship: Own = None,
     target: Target = None,
     captain: Annotated[int | None, Option(metavar="N", help="SHIP's Captain skill.")] = None,
+    speed: Annotated[int | None, Option(metavar="N", help="SHIP's speed.")] = None,
+    enemy_captain: Annotated[int | None, Option(metavar="N", help="TARGET's skill.")] = None,
+    enemy_speed: Annotated[int | None, Option(metavar="N", help="TARGET's speed.")] = None,
     enemy_position: Annotated[int, Option(metavar="N", help="TARGET's Positions.")] = 0,
     scenario: Rules = None,
     as_json: Json = False,
@@ -99,7 +104,8 @@ def contest(
     """The Captain contest as SHIP closes and TARGET withdraws, for each number of Positions."""
     from skyenv.odds import sailing
 
-    pair = _pair(scenario, ship, target, captain=captain)
+    enemy = {"captain": enemy_captain, "speed": enemy_speed}
+    pair = _pair(scenario, ship, target, enemy, captain=captain, speed=speed)
     rows = [
         sailing.contest(pair, position=position, enemy_position=enemy_position)
         for position in range(pair.ship(0).handling + 1)
@@ -112,9 +118,8 @@ def contest(
         "may close": lambda row: _moves(row.closes),
         "enemy may open": lambda row: _moves(row.opens),
     }
-    first, second = (f"{_described(pair, n)}, Captain {pair.sides[n].captain}," for n in range(2))
     _report(
-        f"{first} closes\n{second} withdraws",
+        f"{_under_way(pair, 0)}, closes\n{_under_way(pair, 1)}, withdraws",
         rows,
         columns,
         "May close or open: the chance of any lead, and the mean lead in hexes.",
@@ -210,7 +215,7 @@ def grapple(
         "target's": lambda row: _spread(row.damage),
     }
     _report(
-        f"{_described(pair, 0)}, Captain {pair.sides[0].captain}, grapples\n{_described(pair, 1)}",
+        f"{_described(pair, 0)}, Captain {pair.sides[0].captain}, grapples\n{_under_way(pair, 1)}",
         rows,
         columns,
         "Damage: after armor if they collide, as mean (10th-90th percentile).",
@@ -219,9 +224,13 @@ def grapple(
 
 
 def _pair(
-    scenario: str | None, ship: str | None, target: str | None, **skills: int | None
+    scenario: str | None,
+    ship: str | None,
+    target: str | None,
+    enemy: Mapping[str, object] | None = None,
+    **own: object,
 ) -> "Scenario":
-    """The two ships under the rules, with any of the first's skills changed."""
+    """The two ships under the rules, with those of their keys changed that are not None."""
     from skyenv import SkyenvError
     from skyenv.odds.staging import fixed
     from skyenv.sheets.loading import load_with_ships
@@ -229,7 +238,10 @@ def _pair(
     if scenario is None and None in (ship, target):
         raise SkyenvError("name the ships, or give a --scenario that has them")
     named = {side: {"ship": name} for side, name in enumerate((ship, target)) if name is not None}
-    changes = {skill: value for skill, value in skills.items() if value is not None}
+    changes = [
+        {key: value for key, value in side.items() if value is not None}
+        for side in (own, enemy or {})
+    ]
     return fixed(load_with_ships(scenario or "duel", named, changes))
 
 
@@ -237,6 +249,15 @@ def _described(pair: "Scenario", side: int) -> str:
     from skyenv.render.sheet import headline
 
     return f"{pair.ship(side).title} ({headline(pair.ship(side))})"
+
+
+def _under_way(pair: "Scenario", side: int) -> str:
+    from skyenv.engine.opening import openings
+    from skyenv.terms import counted
+
+    ship = openings(pair).records[0].ships[side]
+    escorts = f", {counted(ship.escorts, 'escort')}" if ship.escorts else ""
+    return f"{_described(pair, side)}, Captain {ship.captain}, speed {ship.speed}{escorts}"
 
 
 def _report(
@@ -259,7 +280,7 @@ def _report(
 
 
 def _percent(chance: float) -> str:
-    return "<0.1%" if 0 < chance < 0.0005 else f"{chance:.1%}"
+    return "<0.1%" if 0 < chance < 0.0005 else f"{round(chance, 9):.1%}"
 
 
 def _spread(spread: "Spread") -> str:

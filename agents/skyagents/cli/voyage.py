@@ -35,10 +35,7 @@ def voyage(
 
     plan = load_voyage(file)
     with redirect_stdout(sys.stderr):
-        captains = (
-            _captain(captain, plan.sheet.captain, plan, file, "captain"),
-            _captain(pirate_captain, plan.sheet.pirates.captain, plan, file, "pirates.captain"),
-        )
+        captains = _captains(plan, file, captain, pirate_captain)
         log = sail_one(plan, *captains, short_seed(seed)) if voyages is None else None
     if log and as_json:
         output.show_json(asdict(log))
@@ -56,18 +53,23 @@ def voyage(
             _report(prospects)
 
 
-def _captain(given: str | None, written: str, plan: "Voyage", file: Path, key: str) -> "Captain":
+def _captains(plan: "Voyage", file: Path, *given: str | None) -> tuple["Captain", "Captain"]:
+    """The ship's and the pirates', as given on the command line or else in the file."""
     from skyagents.captains.loading import load_unattended
     from skyagents.captains.names import refuse_code, seen_from_outside
     from skyenv import SkyenvError
 
-    if given is not None:
-        return load_unattended(given, plan.meeting)
-    name = refuse_code(written, f"{file}: {key}")
-    try:
-        return load_unattended(seen_from_outside(file.parent, name), plan.meeting)
-    except SkyenvError as error:
-        raise SkyenvError(f"{file}: {key}: {error}") from None
+    written = {"captain": plan.sheet.captain, "pirates.captain": plan.sheet.pirates.captain}
+    captains, faults = [], []
+    for (key, name), instead in zip(written.items(), given, strict=True):
+        try:
+            name = instead or seen_from_outside(file.parent, refuse_code(name))
+            captains.append(load_unattended(name, plan.meeting))
+        except SkyenvError as error:
+            faults.append(str(error) if instead else f"{file}: {key}: {error}")
+    if faults:
+        raise SkyenvError("\n".join(faults))
+    return captains[0], captains[1]
 
 
 def _report(prospects: "Prospects") -> None:
@@ -91,8 +93,9 @@ def _report(prospects: "Prospects") -> None:
         "collapses from fatigue": prospects.collapses,
         "meetings with pirates": prospects.meetings,
     }
+    count = f"{prospects.voyages:,} voyage{'s' * (prospects.voyages > 1)}"
     show(
-        f"{prospects.voyage}: {prospects.voyages:,} voyages, seed {prospects.seed}\n",
+        f"{prospects.voyage}: {count}, seed {prospects.seed}\n",
         table(["", "chance", "95% interval"], (_row(*each, ".1%") for each in chances.items())),
         "",
         table(["", "mean", "95% interval"], (_row(*each, ".2f") for each in means.items())),

@@ -2,6 +2,8 @@
 
 import itertools
 import os
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from skyagents.captains.names import seen_from_outside
@@ -32,9 +34,31 @@ def check_free(path: Path, resumed: Path | None) -> None:
         raise SkyenvError(f"{path} exists; save to a new file, or go on with it by --resume")
 
 
-def free_name() -> Path:
-    paths = (Path(f"battle-{number}.json") for number in itertools.count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+@dataclass
+class Keeper:
+    """Keeps a battle in the file that was asked for, or else in a spare one until it is over."""
+
+    asked_for: Path | None
+    captains: tuple[str, str]
+    spare: Path | None = None
+
+    def keep(self, battle: Battle) -> Path:
+        if (path := self.asked_for or self.spare) is None:
+            paths = (Path(f"battle-{number}.json") for number in itertools.count(1))
+            path = self.spare = next(path for path in paths if not os.path.lexists(path))
+        write_save(path, battle, self.captains)
+        return path
+
+    def keep_meanwhile(self, battle: Battle) -> None:
+        """A folder that cannot take a spare file must not stop the game."""
+        with nullcontext() if self.asked_for else suppress(OSError):
+            self.keep(battle)
+
+    def finish(self, battle: Battle) -> None:
+        if self.asked_for:
+            self.keep(battle)
+        elif self.spare:
+            self.spare.unlink(missing_ok=True)
 
 
 def write_save(path: Path, battle: Battle, captains: tuple[str, str]) -> None:

@@ -2,12 +2,15 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 
-from skyagents.captains.human import HumanCaptain, read_line
+from skyagents.captains.human import HumanCaptain, InputEnded, read_line
+from skyagents.table.advice import asked_about
 from skyagents.table.rolls import Roller
-from skyenv import Battle, Captain
+from skyenv import Battle, Captain, Stage
 from skyenv.render.words import question, tell
+
+HELP = "At any prompt: `undo`, `status`, or `quit` to save and stop."
 
 
 class Adjourned(Exception):  # noqa: N818
@@ -43,12 +46,21 @@ class Sitting:
 
     def play(self) -> None:
         """Play to the end."""
-        while not self.battle.over:
+        while True:
             try:
-                self._take_next()
+                while not self.battle.over:
+                    self._take_next()
+                self._catch_up()
+                return self._confirm_the_end()
             except _TakeBack:
                 self._take_back()
-        self._catch_up()
+
+    def _confirm_the_end(self) -> None:
+        """The entry that ended the battle may have been a slip."""
+        if self._humans or self.battle.saved().dice:
+            _notice("The battle is over. Press Enter, or `undo`.")
+            with suppress(InputEnded, Adjourned):
+                self._read()
 
     def _take_next(self) -> None:
         battle = self.battle
@@ -63,6 +75,8 @@ class Sitting:
             if self._briefed != (side, self._told):
                 self._briefed = side, self._told
                 _notice(f"\n{battle.status(side)}\nYou command {battle.names[side]}.")
+            if battle.stage(side) is Stage.TARGETS:
+                _notice(f"Your {asked_about(battle, side)}:")
         with redirect_stdout(sys.stderr):  # a user's own captain may print
             battle.order(side, battle.ask(self._captains[side], side))
 
@@ -76,11 +90,11 @@ class Sitting:
 
     def _read(self) -> str:
         self._keep(self.battle)
-        while (command := (typed := read_line()).strip().lower()) == "status":
-            _notice(self.battle.status(self._viewer))
+        while (command := (typed := read_line()).strip().lower()) in ("status", "help", "?"):
+            _notice(self.battle.status(self._viewer) if command == "status" else HELP)
         if command == "undo":
             raise _TakeBack
-        if command in ("quit", "save"):
+        if command in ("quit", "exit", "save"):
             raise Adjourned
         return typed
 
@@ -88,9 +102,14 @@ class Sitting:
         if (earlier := before_last_entry(self.battle, self._humans)) is None:
             _notice("There is nothing to take back.")
             return
+        if earlier.wanted:
+            thrown, kept = (each.saved().dice or () for each in (self.battle, earlier))
+            entry = f"the roll of {thrown[len(kept)]}"
+        else:
+            entry = f"the order {self.battle.history[len(earlier.history)][1].name.lower()}"
         self.battle, self._briefed = earlier, None
         self._told = len(earlier.events(self._viewer))
-        _notice(f"Taken back, to round {earlier.round}.")
+        _notice(f"Taken back: {entry}.")
 
 
 def humans_among(captains: Sequence[Captain]) -> list[int]:

@@ -11,12 +11,13 @@ from skyenv.engine.jit import kernel
 from skyenv.engine.observation import describe
 from skyenv.engine.orders import give_order
 from skyenv.engine.records import Records, blank
-from skyenv.engine.round import advance
+from skyenv.engine.round import can_resolve, resolve_step
 from skyenv.engine.state import Step
 from skyenv.engine.streams import branch
 from skyenv.engine.table import Table
 
 _TEMPERS = tuple(TEMPERS.values())
+_MOST_PARTS = 4096  # of one step, such as its grapnels
 
 
 def rehearse(battles: Records, doctrines: NDArray[np.int64], side: int) -> NDArray[np.float64]:
@@ -43,7 +44,9 @@ def _rehearse(
                 while ship.orders.legal != 0:
                     seen = describe(battle, side, scratch)
                     give_order(battle, ship, next_order(temper, seen, ship.orders.legal))
-            # Each stage has dice of its own, so that futures of one seed stay comparable.
-            battle.stream = branch(battle.seed, battle.round_number * Step.OVER.value + battle.step)
-            advance(battle, tables[0])
+            while can_resolve(battle):
+                # Each step has dice of its own, so that futures of one seed stay comparable.
+                moment = battle.round_number * Step.OVER.value + battle.step
+                battle.stream = branch(battle.seed, moment * _MOST_PARTS + battle.cursor)
+                resolve_step(battle, tables[0])
         rewards[row] = reward(battle, paid)

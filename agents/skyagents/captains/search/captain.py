@@ -8,14 +8,13 @@ from skyagents.captains.network import NetworkCaptain
 from skyagents.captains.search import guessing
 from skyagents.captains.search.minds import Council, Guide, Mind
 from skyagents.captains.search.plans import Plan, likely_plans
-from skyenv import Request, Stage
+from skyenv import Deck, Request, Scenario, Stage
 from skyenv.engine.records import Records, copies
 from skyenv.inputs import whole_number
 
-SIMULATIONS = 256
-MOST_SIMULATIONS = 100_000
-SURE = 0.98
-"""With this much of the mind's liking, a plan is taken unsearched."""
+MOST_SIMULATIONS = 50_000
+# Most of what searching gains is in these stages, so the others get a part of the effort.
+_WEIGHTY, _LESSER = (Stage.STANCE, Stage.BOARDING), 5
 
 
 class Search:
@@ -25,47 +24,53 @@ class Search:
     """
 
     def __init__(self, simulations: int | None = None, guide: NetworkCaptain | None = None) -> None:
-        simulations = SIMULATIONS if simulations is None else simulations
+        if simulations is None:
+            simulations = Council.simulations if guide is None else Guide.simulations
         self.simulations = whole_number(simulations, "simulations", 1, MOST_SIMULATIONS)
         self.guide = guide
-        self._mind: Mind = Council() if guide is None else Guide(guide)
-        self._unfinished: dict[tuple[int, int], tuple[bytes, Plan]] = {}
+        # For each slot and side: the rest of a plan, and the view that it is good for.
+        self._unfinished: dict[tuple[int, ...], tuple[Plan, bytes]] = {}
+
+    def check_scenario(self, scenario: Scenario | Deck) -> None:
+        if self.guide:
+            self.guide.check_scenario(scenario)
 
     def decide(self, request: Request) -> list[int]:
+        if self.guide:
+            self.guide.check_rules(request)
         views, orders = request.views(), []
-        for row, place in enumerate(zip(request.slots.tolist(), request.sides.tolist(), strict=True)):
-            view, side = copies(views, np.array([row])), place[1]
-            expected, plan = self._unfinished.pop(place, (b"", ()))
+        for row, side in enumerate(request.sides.tolist()):
+            view, place = copies(views, np.array([row])), (int(request.slots[row]), side)
+            plan, expected = self._unfinished.pop(place, ((), b""))
             if view.tobytes() != expected:
-                plan = self._plan(view, side, float(request.luck[row]))
+                plan = self._plan(view, side, np.random.default_rng(int(request.luck[row] * 2**53)))
             if len(plan) > 1:
                 guessing.pick(view, side, np.array(plan[:1]))
-                self._unfinished[place] = view.tobytes(), plan[1:]
+                self._unfinished[place] = plan[1:], view.tobytes()
             orders.append(plan[0])
         return orders
 
-    def _plan(self, view: Records, side: int, luck: float) -> Plan:
-        """Gumbel noise makes the choice a draw, in proportion to liking times exp(trust * worth)."""
-        rng, mind = np.random.default_rng(int(luck * 2**53)), self._mind
+    def _plan(self, view: Records, side: int, rng: np.random.Generator) -> Plan:
+        """With Gumbel noise, a plan is drawn in proportion to liking times exp(trust * worth)."""
+        stage = view[0].ships[side].orders.stage
+        effort = self.simulations / (1 if stage in _WEIGHTY else _LESSER)
+        mind: Mind = Guide(self.guide) if self.guide else Council.convene(view, side, rng, effort)
         liked = likely_plans(view, side, mind)
         plans, leanings = list(liked), np.log(list(liked.values()))
-        if view[0].ships[side].orders.stage != Stage.RANGE:  # the one order that is not sealed
+        if stage != Stage.RANGE:  # the one order that is not sealed
             leanings += rng.gumbel(size=len(plans))
         alive = np.argsort(-leanings)[: mind.plans]
-        if max(liked.values()) >= SURE:
+        if max(liked.values()) >= mind.sure:
             return plans[alive[0]]
-        padded = np.zeros((len(plans), max(map(len, plans))), np.int64)
-        for row, plan in zip(padded, plans, strict=True):
-            row[: len(plan)] = plan
+
         sums, tries = np.zeros(len(plans)), 0
         heats = math.ceil(math.log2(len(alive)))
+        trust = mind.trust * effort  # as the precision of a mean grows
         for _ in range(heats):
-            each = math.ceil(self.simulations / heats / len(alive))
-            seeds = rng.integers(2**64, size=each, dtype=np.uint64)  # the same for every plan
-            futures = copies(view, np.zeros(each * len(alive), np.int64))
-            guessing.imagine(futures, side, padded[alive].repeat(each, 0), np.tile(seeds, len(alive)))
-            sums[alive] += mind.worths(futures, side).reshape(len(alive), each).sum(axis=1)
+            each = math.ceil(effort / heats / len(alive))
+            futures = guessing.futures(view, side, [plans[n] for n in alive], each, rng)
+            sums[alive] += mind.worths(futures, side, each).reshape(len(alive), each).sum(axis=1)
             tries += each
-            merits = leanings[alive] + mind.trust * sums[alive] / tries
+            merits = leanings[alive] + trust * sums[alive] / tries
             alive = alive[np.argsort(-merits)[: math.ceil(len(alive) / 2)]]
         return plans[alive[0]]

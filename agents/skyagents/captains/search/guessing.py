@@ -1,11 +1,13 @@
 """Makes whole battles from one side's view, by guessing at what is hidden."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from skyenv.engine.jit import jit, kernel
 from skyenv.engine.orders import give_order, open_stage
-from skyenv.engine.records import Records
+from skyenv.engine.records import Records, copies
 from skyenv.engine.round import seed_battle
 from skyenv.engine.state import BattleState, ShipState
 from skyenv.engine.streams import throw_die
@@ -17,8 +19,21 @@ SUSPICION = 6
 LIGHT_DICE = 6  # a heavier weapon takes two hexes
 
 
+def futures(
+    view: Records, side: int, plans: Sequence[Sequence[int]], each: int, rng: np.random.Generator
+) -> Records:
+    """`each` battles for each plan in turn. All plans meet the same guesses and the same dice."""
+    padded = np.zeros((len(plans), max(map(len, plans))), np.int64)
+    for row, plan in zip(padded, plans, strict=True):
+        row[: len(plan)] = plan
+    battles = copies(view, np.zeros(each * len(plans), np.int64))
+    seeds = rng.integers(2**64, size=each, dtype=np.uint64)
+    _imagine(battles, side, padded.repeat(each, axis=0), np.tile(seeds, len(plans)))
+    return battles
+
+
 @kernel
-def imagine(
+def _imagine(
     battles: Records, side: int, plans: NDArray[np.int64], seeds: NDArray[np.uint64]
 ) -> None:
     """In each copy of the view: seed the dice, give that row's plan, and ask the enemy."""

@@ -1,7 +1,9 @@
 """The two ways to suggest orders and to judge a future: by the doctrines, or by a trained guide."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 from skyagents.captains.doctrines import DOCTRINES, Doctrine
 from skyagents.captains.doctrines.rehearsal import rehearse
 from skyagents.captains.network import NetworkCaptain
+from skyagents.captains.search import guessing
 from skyenv import MemorylessCaptain, RandomCaptain
 from skyenv.captain import Masks, Observations, request
 from skyenv.engine import many
@@ -20,52 +23,74 @@ from skyenv.terms import ACTION_COUNT
 Worths = NDArray[np.float64]
 
 _UNSEEN = np.empty((0, 2, FEATURE_COUNT), np.float32), np.empty((0, 2, ACTION_COUNT), np.int8)
+_RAMMER = DOCTRINES.index("rammer")
+_FOES = [each for other in range(len(DOCTRINES)) if other != _RAMMER for each in (_RAMMER, other)]
+"""The enemy's doctrine in each future, in turn. Half are the most dangerous one."""
 
 
 class Mind(MemorylessCaptain):
-    plans: int
+    simulations: ClassVar[int]
+    """The default effort."""
+    plans: ClassVar[int]
     """How many to weigh."""
-    trust: float
+    trust: ClassVar[float]
     """How far a difference in imagined reward outweighs the mind's own liking for a plan."""
+    sure: ClassVar[float]
+    """With this much of its liking, a plan is taken unsearched."""
 
     @abstractmethod
-    def worths(self, battles: Records, side: int) -> Worths:
-        """The side's reward in each battle, or a guess at it. The battles are used up."""
+    def worths(self, battles: Records, side: int, each: int) -> Worths:
+        """The side's reward in `each` futures of each plan, or a guess. They are used up."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Council(Mind):
-    """The doctrines suggest, and play each future to its end."""
+    """The doctrines suggest, and the one in the `chair` plays each future to its end."""
 
-    plans: int = 6
-    trust: float = 30
-    doubt: float = 0.15
-    """The share of its liking that goes to orders that no doctrine would give."""
+    chair: int
+
+    simulations, plans, trust, sure = 2000, 8, 0.15, 1.0
+    voices: ClassVar = 0.88, 0.08, 0.04
+    """The chair's share in its liking, all the doctrines', and every legal order's."""
+
+    @classmethod
+    def convene(cls, view: Records, side: int, rng: np.random.Generator, effort: float) -> Self:
+        """The doctrine that fares best from here takes the chair. A near tie is the rammer's."""
+        each, chairs = math.ceil(effort / 32), np.arange(len(DOCTRINES))
+        futures = guessing.futures(view, side, [()] * len(chairs), each, rng)
+        worths = _rehearse(futures, side, chairs, each).reshape(len(chairs), each).mean(axis=1)
+        worths[_RAMMER] += 0.5 / math.sqrt(each)
+        return cls(int(worths.argmax()))
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
-        votes = sum(Doctrine(name).probabilities(observations, masks) for name in DOCTRINES)
+        votes = np.array([Doctrine(name).probabilities(observations, masks) for name in DOCTRINES])
         anything = RandomCaptain().probabilities(observations, masks)
-        return np.asarray((1 - self.doubt) * votes / len(DOCTRINES) + self.doubt * anything)
+        return np.tensordot(self.voices, [votes[self.chair], votes.mean(axis=0), anything], 1)
 
-    def worths(self, battles: Records, side: int) -> Worths:
-        worths = np.empty(len(battles))
-        rehearse(battles, blank(Table), side, worths)
-        return worths
+    def worths(self, battles: Records, side: int, each: int) -> Worths:
+        return _rehearse(battles, side, np.full(len(battles) // each, self.chair), each)
 
 
-@dataclass
+def _rehearse(battles: Records, side: int, chairs: NDArray[np.int64], each: int) -> Worths:
+    doctrines = np.empty((len(battles), 2), np.int64)
+    doctrines[:, side] = chairs.repeat(each)
+    doctrines[:, 1 - side] = np.tile(np.resize(_FOES, each), len(chairs))
+    return rehearse(battles, doctrines, side)
+
+
+@dataclass(frozen=True)
 class Guide(Mind):
-    """A network suggests, plays a few stages on for both sides, and says how things then stand."""
+    """A network suggests, plays out the round for both sides, and says how things then stand."""
 
     network: NetworkCaptain
-    plans: int = 4
-    trust: float = 30
-    rounds: int = 1
+
+    simulations, plans, trust, sure = 128, 4, 0.4, 0.98
+    rounds: ClassVar = 1
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
         return self.network.probabilities(observations, masks)
 
-    def worths(self, battles: Records, side: int) -> Worths:
+    def worths(self, battles: Records, side: int, each: int) -> Worths:
         worths, slots, table = np.zeros(len(battles)), blank(many.Slot, len(battles)), blank(Table)
         horizon = battles["round_number"][0] + self.rounds
         legal, going = battles["ships"]["orders"]["legal"], np.arange(len(battles))
