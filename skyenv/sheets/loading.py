@@ -68,14 +68,21 @@ def _load_built_in(path: Path) -> Scenario | Deck:
     return build(read_layers(path))
 
 
-def locate(scenario: Source, folder: Path) -> Path:
+def built_in_name(scenario: Source) -> str | None:
+    return find_name(str(scenario), _BUILT_IN) if _is_a_name(scenario) else None
+
+
+def _is_a_name(scenario: Source) -> bool:
     # Names are matched without their punctuation, which must not turn "../raid" into "raid".
-    is_name = isinstance(scenario, str) and not set(scenario) & set("./\\")
-    if is_name and (name := find_name(str(scenario), _BUILT_IN)):
+    return isinstance(scenario, str) and not set(scenario) & set("./\\")
+
+
+def locate(scenario: Source, folder: Path) -> Path:
+    if name := built_in_name(scenario):
         return _BUILT_IN[name]
     if is_file(path := folder / scenario):
         return path
-    if not is_name:
+    if not _is_a_name(scenario):
         raise SheetError(_no_such("scenario", path))
     names = [*_BUILT_IN, *[f"{scenario}.toml"] * is_file(folder / f"{scenario}.toml")]
     raise SheetError(f"unknown scenario {str(scenario)!r}; {suggest(str(scenario), names)}")

@@ -25,7 +25,7 @@ def test_a_factory_is_called():
     ("typed", "words"),
     [
         ("ramer", "unknown captain 'ramer'; did you mean 'rammer'"),
-        ("./rammer", "unknown captain"),
+        ("./rammer", "No such file"),
         (r"C:\absent.onnx", "No such file"),
         ("absent_module:make", "cannot load absent_module:make"),
         ("skyenv:absent", "has no function or class named absent"),

@@ -1,21 +1,21 @@
 """Self-play: what a run writes, that it repeats, that it learns, and its recipes."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from skyagents.training.opponents import Opponents
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import skyagents
+from skyagents.training.checkpoints import Checkpoints
 from skyagents.training.muon import orthogonalised
 from skyagents.training.recipe import load_recipe
 from skyagents.training.run_folder import claim_folder
-from skyagents.training.self_play import train
+from skyagents.training.self_play import resume, train
 from skyagents.training.vec_env import BattleVecEnv
-from skyenv import FEATURES, Action, BattleBatch, SkyenvError, load_scenario
-from tests.game.support import preferring
+from skyenv import FEATURES, BattleBatch, SkyenvError, load_scenario
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 
@@ -28,13 +28,24 @@ def test_a_run_writes_a_captain_and_checkpoints_and_no_pickles(trained):
         "checkpoints/000000001024.onnx",
         "checkpoints/000000002048.onnx",
         "recipe.json",
+        "state.npz",
     ]
+    with np.load(folder / "state.npz", allow_pickle=False) as state:
+        assert all(state[name].dtype != object for name in state)
 
 
 def test_scores_against_the_judges_are_logged(trained):
     logged = EventAccumulator(str(trained.tensorboard)).Reload().Scalars("score/random")
     assert [point.step for point in logged] == [1024, 2048]
-    assert logged[-1].value == pytest.approx(trained.scores["random"].score)
+    assert all(0 <= point.value <= 1 for point in logged)
+
+
+def test_the_curves_show_seats_endings_orders_entropy_and_speed(trained):
+    tags = EventAccumulator(str(trained.tensorboard)).Reload().Tags()["scalars"]
+    assert set(tags) >= {
+        "score_as_side_0/random", "score_as_side_1/random", "endings/escape", "orders/ram",
+        "play/entropy", "play/steps_per_second", "league_share/rammer",
+    }  # fmt: skip
 
 
 def test_a_seed_fixes_the_whole_run(trained, tiny_recipe, tmp_path):
@@ -69,13 +80,14 @@ def test_the_learner_sits_in_both_seats():
 
 
 def test_ctrl_c_leaves_a_captain(tiny_recipe, tmp_path):
-    def interrupt(steps):
-        if steps > 600:
+    def interrupt(share):
+        if share > 0.6:
             raise KeyboardInterrupt
 
     stopped = train(load_recipe(tiny_recipe), tmp_path, on_progress=interrupt)
     assert stopped.interrupted
-    assert skyagents.load(stopped.captain).manifest.steps == stopped.steps < 2048
+    assert skyagents.load(stopped.captain).manifest.steps <= stopped.steps < 2048
+    assert resume(tmp_path).steps == 2048
 
 
 def test_training_never_overwrites(trained, tiny_recipe):
@@ -97,12 +109,38 @@ def test_a_mistake_is_found_before_a_folder_is_made(tiny_recipe, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-def test_each_opponent_keeps_its_share_of_the_battles():
-    captains = {"near": preferring(Action.CLOSE), "far": preferring(Action.WITHDRAW)}
-    batch = BattleBatch("duel", 8, seed=0)
-    batch.reset()
-    orders = batch.ask(Opponents(captains, {"near": 3, "far": 1}, 8), 0)
-    assert np.array_equal(orders, [Action.CLOSE] * 6 + [Action.WITHDRAW] * 2)
+def test_the_best_checkpoint_is_written_out_and_not_the_last(tiny_recipe, tmp_path, monkeypatch):
+    merits = iter([0.3, 0.6, 0.5, 0.4])
+    monkeypatch.setattr(Checkpoints, "merit", lambda *_: next(merits))
+    done = train(load_recipe(tiny_recipe, checkpoints=4), tmp_path)
+    assert skyagents.load(tmp_path).manifest.steps == done.captain_steps == 1024
+
+
+def test_only_judges_that_it_has_not_met_choose_the_checkpoint(tiny_recipe):
+    recipe = load_recipe(tiny_recipe, judges=["random", "rammer"])
+    scores = {"random": SimpleNamespace(score=0.9), "rammer": SimpleNamespace(score=0.1)}
+    assert Checkpoints(recipe, load_scenario("raid"), scores, Path()).merit(scores) == 0.9
+
+
+def test_a_budget_of_minutes_ends_the_run(tiny_recipe, tmp_path):
+    assert train(load_recipe(tiny_recipe, minutes=1e-6), tmp_path).steps == 512
+
+
+def test_an_adapted_captain_begins_as_the_one_that_it_came_from(tiny_recipe, tmp_path):
+    ppo = load_recipe(tiny_recipe).ppo.model_dump() | {"learning_rate": 1e-12}
+    recipe = load_recipe(tiny_recipe, start_from="lieutenant", scenario="blockade", ppo=ppo)
+    adapted, first = skyagents.load(train(recipe, tmp_path).captain), skyagents.load("lieutenant")
+    observations, masks = BattleBatch("blockade", 50, seed=0).reset()
+    given = observations[:, 0], masks[:, 0]
+    np.testing.assert_allclose(
+        adapted.probabilities(*given), first.probabilities(*given), atol=1e-4
+    )
+    np.testing.assert_allclose(adapted.values(given[0]), first.values(given[0]), atol=1e-4)
+
+
+def test_only_a_network_can_be_adapted(skyenv):
+    assert "'rammer' is not a trained captain" in skyenv("train --from rammer")[0]
+    assert not Path("runs").exists()
 
 
 def test_the_default_recipe_holds_a_doctrine_out():
@@ -127,6 +165,8 @@ def test_a_recipes_files_are_found_from_its_own_folder(tmp_path):
         ("[ppo]\ngamma = 2", "ppo.gamma: must be less than or equal to 1"),
         ("[ppo]\nbattles = 1\nrollout = 2\nminibatches = 2", "equal parts of 2 or more"),
         ("[opponents]\nself = 0", "one at least needs a share"),
+        ("steps = 5\nminutes = 1", "give steps or minutes, not both"),
+        ("[shaping]\nown = { ram = 1 }", "unknown tally 'ram'; did you mean 'rams'"),
     ],
 )
 def test_a_mistake_in_a_recipe_is_named(tmp_path, text, words):

@@ -56,7 +56,5 @@ def test_house_rules_alone_serve_a_sheet_and_the_odds(skyenv):
 
 def test_a_sides_own_hull_builds_on_the_scenarios():
     house = "hulls.galley.speed = 6\nweapon_kinds.scorpion.rate = '1/3'\n"
-    ship = load(
-        f'{house}[[sides]]\nship = "galley"\nhulls.Galley.watch = 5\n[[sides]]\nship = "sloop"'
-    ).ship(0)
+    ship = load(house + SIDES.replace('"galley"', '"galley"\nhulls.Galley.watch = 5')).ship(0)
     assert (ship.top_speed, ship.hull.watch, ship.weapons[0].kind.rate) == (6, 5, 3)

@@ -32,7 +32,7 @@ class Checkpoints:
     def snapshot(self, policy: CaptainPolicy, steps: int) -> NetworkCaptain:
         about = Manifest(
             scenario=fixed_keys(self.scenario),
-            recipe=_without_folders(self.recipe),
+            recipe=public_recipe(self.recipe),
             steps=steps,
             test_vectors=list(sample_vectors(policy, self.scenario)),
         )
@@ -67,7 +67,7 @@ class Checkpoints:
         return self.folder / CHECKPOINTS / f"{steps:012}.onnx"
 
 
-def _without_folders(recipe: Recipe) -> dict[str, Any]:
+def public_recipe(recipe: Recipe) -> dict[str, Any]:
     """Captain files get passed around, and must not tell where their author keeps things."""
     return recipe.model_dump(mode="json") | {
         "seed": str(recipe.seed),  # JSON numbers lose integers above 2**53

@@ -13,6 +13,7 @@ from skyenv.inputs import SEED_LIMIT
 from skyenv.sheets.deck import mixed
 from skyenv.sheets.fields import Sheet, Within, match_name
 from skyenv.sheets.layers import is_file
+from skyenv.sheets.loading import built_in_name
 from skyenv.sheets.mistakes import check
 from skyenv.sheets.reading import Tables, merge, read_toml
 
@@ -170,7 +171,8 @@ def with_paths_from(folder: Path, tables: Tables) -> Tables:
     """The recipe's files as seen from outside its folder. Built-in names and factories stay."""
 
     def scenario(name: Any) -> Any:
-        return str(folder / name) if isinstance(name, str) and is_file(folder / name) else name
+        is_path = isinstance(name, str) and not built_in_name(name)
+        return str(folder / name) if is_path and ("." in name or is_file(folder / name)) else name
 
     def captain(name: Any) -> Any:
         is_captain = isinstance(name, str) and name not in (SELF, PAST)

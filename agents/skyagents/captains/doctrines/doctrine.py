@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyagents.captains.doctrines.standing_orders import next_order
-from skyagents.captains.doctrines.tempers import TEMPERS
+from skyagents.captains.doctrines.tempers import BY_NUMBER, NUMBERS, TEMPERS
 from skyenv.captain import Actions, Masks, MemorylessCaptain, Observations, Request
 from skyenv.engine.features import FEATURE_COUNT, SCALES, SITUATION
 from skyenv.engine.jit import kernel
@@ -16,7 +16,6 @@ from skyenv.errors import SkyenvError
 from skyenv.terms import ACTION_COUNT
 
 DOCTRINES = tuple(TEMPERS)
-_TEMPERS = tuple(TEMPERS.values())  # Numba takes an index 100 times faster than a named tuple
 
 
 @dataclass(frozen=True)
@@ -30,27 +29,28 @@ class Doctrine(MemorylessCaptain):
             raise SkyenvError(f"{self.name!r} is not a doctrine; use one of {', '.join(DOCTRINES)}")
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
-        return np.eye(ACTION_COUNT, dtype=np.float32)[self._orders(observations, masks)]
+        return np.eye(ACTION_COUNT, dtype=np.float32)[orders_of(self.name, observations, masks)]
 
     def decide(self, request: Request) -> Actions:
-        return self._orders(request.observations, request.masks)
+        return orders_of(self.name, request.observations, request.masks)
 
-    def _orders(self, observations: Observations, masks: Masks) -> Actions:
-        seen, legal = np.asarray(observations, np.float32), np.ascontiguousarray(masks, np.int8)
-        if seen.shape[1:] != (FEATURE_COUNT,) or legal.shape != (len(seen), ACTION_COUNT):
-            raise SkyenvError(
-                f"expected observations of shape (rows, {FEATURE_COUNT}) and masks of shape "
-                f"(rows, {ACTION_COUNT}), not {seen.shape} and {legal.shape}"
-            )
-        situations = np.multiply(seen, SCALES, order="C").view(SITUATION)[:, 0]
-        orders = np.empty(len(seen), np.int64)
-        _give_orders(DOCTRINES.index(self.name), situations, legal, orders)
-        return orders
+
+def orders_of(temper: str, observations: Observations, masks: Masks) -> Actions:
+    seen, legal = np.asarray(observations, np.float32), np.ascontiguousarray(masks, np.int8)
+    if seen.shape[1:] != (FEATURE_COUNT,) or legal.shape != (len(seen), ACTION_COUNT):
+        raise SkyenvError(
+            f"expected observations of shape (rows, {FEATURE_COUNT}) and masks of shape "
+            f"(rows, {ACTION_COUNT}), not {seen.shape} and {legal.shape}"
+        )
+    situations = np.multiply(seen, SCALES, order="C").view(SITUATION)[:, 0]
+    orders = np.empty(len(seen), np.int64)
+    _give_orders(NUMBERS[temper], situations, legal, orders)
+    return orders
 
 
 @kernel
-def _give_orders(doctrine: int, situations: Records, masks: Masks, orders: Actions) -> None:
-    temper = _TEMPERS[doctrine]
+def _give_orders(number: int, situations: Records, masks: Masks, orders: Actions) -> None:
+    temper = BY_NUMBER[number]
     for row in range(len(orders)):
         legal = 0
         for action in range(ACTION_COUNT):

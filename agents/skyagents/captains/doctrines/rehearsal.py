@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyagents.captains.doctrines.standing_orders import next_order
-from skyagents.captains.doctrines.tempers import TEMPERS
+from skyagents.captains.doctrines.tempers import BY_NUMBER
 from skyenv.engine.endings import reward
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.jit import kernel
@@ -16,12 +16,11 @@ from skyenv.engine.state import Step
 from skyenv.engine.streams import branch
 from skyenv.engine.table import Table
 
-_TEMPERS = tuple(TEMPERS.values())
 _MOST_PARTS = 4096  # of one step, such as its grapnels
 
 
 def rehearse(battles: Records, doctrines: NDArray[np.int64], side: int) -> NDArray[np.float64]:
-    """The side's reward in each battle. `doctrines` is [battles, side], by place in `DOCTRINES`."""
+    """The side's reward in each battle. `doctrines` is [battles, side] of tempers' numbers."""
     rewards = np.empty(len(battles))
     _rehearse(battles, blank(Table), doctrines, side, np.empty(FEATURE_COUNT, np.float32), rewards)
     return rewards
@@ -40,7 +39,7 @@ def _rehearse(
         battle = battles[row]
         while battle.step != Step.OVER:
             for side in range(2):
-                ship, temper = battle.ships[side], _TEMPERS[doctrines[row, side]]
+                ship, temper = battle.ships[side], BY_NUMBER[doctrines[row, side]]
                 while ship.orders.legal != 0:
                     seen = describe(battle, side, scratch)
                     give_order(battle, ship, next_order(temper, seen, ship.orders.legal))

@@ -53,3 +53,20 @@ TEMPERS = {
         silence=0.5, wreck=5.0, patience=0.1, boarding_odds=1.1,
     ),
 }  # fmt: skip
+
+# Two more for the search to imagine itself as, found by random search on `raid`. Each is too
+# narrow for a doctrine: one never seeks a melee, and the other takes any.
+ADVISERS = {
+    "wrecker": Temper(
+        Tactic.RAM, speed=0.45, dive=0.1, position=0.04, safety=0.5,
+        silence=1.5, wreck=1.0, patience=0.1, boarding_odds=6.0,
+    ),
+    "brawler": Temper(
+        Tactic.RAM, speed=1.0, dive=0.4, position=0.4, safety=0.9,
+        silence=0.4, wreck=2.0, patience=0.01, boarding_odds=0.2,
+    ),
+}  # fmt: skip
+
+# Kernels take a temper by its number, which Numba reads 100 times faster than a named tuple.
+NUMBERS = {name: number for number, name in enumerate(TEMPERS | ADVISERS)}
+BY_NUMBER = (*TEMPERS.values(), *ADVISERS.values())

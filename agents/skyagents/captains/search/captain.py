@@ -14,7 +14,7 @@ from skyenv.inputs import whole_number
 
 MOST_SIMULATIONS = 50_000
 # Most of what searching gains is in these stages, so the others get a part of the effort.
-_WEIGHTY, _LESSER = (Stage.STANCE, Stage.BOARDING), 5
+_WEIGHTY, _LESSER = (Stage.STANCE, Stage.BOARDING), 4
 
 
 class Search:

@@ -2,14 +2,16 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from skyagents.captains.doctrines import DOCTRINES, Doctrine
+from skyagents.captains.doctrines.doctrine import orders_of
 from skyagents.captains.doctrines.rehearsal import rehearse
+from skyagents.captains.doctrines.tempers import NUMBERS
 from skyagents.captains.network import NetworkCaptain
 from skyagents.captains.search import guessing
 from skyenv import MemorylessCaptain, RandomCaptain
@@ -18,14 +20,14 @@ from skyenv.engine import many
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.records import Records, blank
 from skyenv.engine.table import Table
-from skyenv.terms import ACTION_COUNT
+from skyenv.terms import ACTION_COUNT, Role
 
 Worths = NDArray[np.float64]
 
 _UNSEEN = np.empty((0, 2, FEATURE_COUNT), np.float32), np.empty((0, 2, ACTION_COUNT), np.int8)
-_RAMMER = DOCTRINES.index("rammer")
-_FOES = [each for other in range(len(DOCTRINES)) if other != _RAMMER for each in (_RAMMER, other)]
-"""The enemy's doctrine in each future, in turn. Half are the most dangerous one."""
+_CHAIRS = ("wrecker", "brawler", "boarder", "gunner")
+# The enemy's doctrine in each future, in turn. Half are the most dangerous one.
+_FOES = [NUMBERS[name] for name in ("rammer", "boarder", "rammer", "gunner", "rammer", "runner")]
 
 
 class Mind(MemorylessCaptain):
@@ -47,33 +49,35 @@ class Mind(MemorylessCaptain):
 class Council(Mind):
     """The doctrines suggest, and the one in the `chair` plays each future to its end."""
 
-    chair: int
+    chair: str
 
-    simulations, plans, trust, sure = 2000, 8, 0.15, 1.0
+    simulations, plans, trust, sure = 2000, 16, 0.15, 1.0
     voices: ClassVar = 0.88, 0.08, 0.04
-    """The chair's share in its liking, all the doctrines', and every legal order's."""
+    """The chair's share in its liking, all the chairs', and every legal order's."""
 
     @classmethod
     def convene(cls, view: Records, side: int, rng: np.random.Generator, effort: float) -> Self:
-        """The doctrine that fares best from here takes the chair. A near tie is the rammer's."""
-        each, chairs = math.ceil(effort / 32), np.arange(len(DOCTRINES))
-        futures = guessing.futures(view, side, [()] * len(chairs), each, rng)
-        worths = _rehearse(futures, side, chairs, each).reshape(len(chairs), each).mean(axis=1)
-        worths[_RAMMER] += 0.5 / math.sqrt(each)
-        return cls(int(worths.argmax()))
+        """Whoever fares best from here takes the chair. A near tie goes by the ship's role."""
+        each = math.ceil(effort / 32)
+        futures = guessing.futures(view, side, [()] * len(_CHAIRS), each, rng)
+        worths = _rehearse(futures, side, _CHAIRS, each).reshape(-1, each).mean(axis=1)
+        usual = "wrecker" if view[0].ships[side].role == Role.HUNTER else "brawler"
+        worths[_CHAIRS.index(usual)] += 1 / math.sqrt(each)
+        return cls(_CHAIRS[worths.argmax()])
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
-        votes = np.array([Doctrine(name).probabilities(observations, masks) for name in DOCTRINES])
+        votes = np.eye(ACTION_COUNT)[[orders_of(name, observations, masks) for name in _CHAIRS]]
         anything = RandomCaptain().probabilities(observations, masks)
-        return np.tensordot(self.voices, [votes[self.chair], votes.mean(axis=0), anything], 1)
+        likings = [votes[_CHAIRS.index(self.chair)], votes.mean(axis=0), anything]
+        return np.tensordot(self.voices, likings, 1)
 
     def worths(self, battles: Records, side: int, each: int) -> Worths:
-        return _rehearse(battles, side, np.full(len(battles) // each, self.chair), each)
+        return _rehearse(battles, side, [self.chair] * (len(battles) // each), each)
 
 
-def _rehearse(battles: Records, side: int, chairs: NDArray[np.int64], each: int) -> Worths:
+def _rehearse(battles: Records, side: int, chairs: Sequence[str], each: int) -> Worths:
     doctrines = np.empty((len(battles), 2), np.int64)
-    doctrines[:, side] = chairs.repeat(each)
+    doctrines[:, side] = np.repeat([NUMBERS[name] for name in chairs], each)
     doctrines[:, 1 - side] = np.tile(np.resize(_FOES, each), len(chairs))
     return rehearse(battles, doctrines, side)
 
@@ -84,7 +88,7 @@ class Guide(Mind):
 
     network: NetworkCaptain
 
-    simulations, plans, trust, sure = 128, 4, 0.4, 0.98
+    simulations, plans, trust, sure = 512, 4, 0.3, 0.98
     rounds: ClassVar = 1
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:

@@ -12,7 +12,9 @@ from skyenv.engine.records import Records, copies
 Plan = tuple[int, ...]
 """A side's picks from now to the end of the stage."""
 
-BEAM = 16
+BEAM = 64
+FAINT = 0.001
+"""A plan is dropped below this share of the best one's chance."""
 
 
 def likely_plans(view: Records, side: int, adviser: MemorylessCaptain) -> dict[Plan, float]:
@@ -24,7 +26,10 @@ def likely_plans(view: Records, side: int, adviser: MemorylessCaptain) -> dict[P
         asking = request(battles, np.arange(len(begun)), np.full(len(begun), side))
         further = chances[:, None] * adviser.probabilities(asking.observations, asking.masks)
         best = np.argsort(-further, axis=None, kind="stable")[:BEAM]
-        rows, orders = np.divmod(best[further.flat[best] > 0], len(Action))
+        least = FAINT * max([further.max(), *whole.values()])
+        if not len(best := best[further.flat[best] >= least]):
+            break
+        rows, orders = np.divmod(best, len(Action))
         battles, chances = copies(battles, rows), further[rows, orders]
         guessing.pick(battles, side, orders)
         plans = [(*begun[row], order) for row, order in zip(rows, orders.tolist(), strict=True)]
