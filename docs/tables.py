@@ -16,7 +16,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from skyagents.training.recipe import Learning, Recipe, load_recipe
+from skyagents.training.recipe import Learning, Recipe, Shaping, load_recipe
 from skyenv import FEATURES, SCENARIOS, Action, Deck, Rules, Scenario, Stage, load_scenario
 from skyenv.sheets import limits
 from skyenv.sheets.classes import Hull, Mount, WeaponKind
@@ -103,7 +103,7 @@ def keys(sheet: type[BaseModel], defaults: BaseModel | None = None) -> Rows:
     yield "key", "value", "default", "meaning"
     schemas = sheet.model_json_schema()["properties"]
     for name, field in sheet.model_fields.items():
-        if defaults is not None and not isinstance(getattr(defaults, name), BaseModel):
+        if defaults is not None and not isinstance(getattr(defaults, name), BaseModel | None):
             default = f"`{_toml(getattr(defaults, name))}`"
         elif field.is_required() and defaults is None:
             default = "required"
@@ -137,7 +137,7 @@ def _values(schema: dict[str, Any]) -> str:
         case {"minimum": least, "maximum": most}:
             return f"{least}" if least == most else f"{least:,} to {most:,}"
         case {"exclusiveMinimum": least, "maximum": most}:
-            return f"above {least}, up to {most}"
+            return f"above {least}, up to {most:,.0f}"
     return {"boolean": "true or false", "string": "text"}.get(schema.get("type", ""), "a table")
 
 
@@ -180,6 +180,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "leg": partial(keys, Leg),
     "pirates": partial(keys, Pirates),
     "recipe": partial(keys, Recipe, load_recipe()),
+    "shaping": partial(keys, Shaping),
     "ppo": partial(keys, Learning, load_recipe().ppo),
     "limits": largest_inputs,
 }

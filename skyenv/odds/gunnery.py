@@ -1,7 +1,7 @@
 """The odds of a shot."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, TypedDict, Unpack
 
 from skyenv.battle import Battle
@@ -136,7 +136,7 @@ def _mixed(mix: list[tuple[ShotOdds, float]], hexes: int, needs: int) -> ShotOdd
         return float(sum(p * q for p, q in parts))
 
     figures: dict[str, Any] = {field.name: mean(field.name) for field in fields(ShotOdds)}
-    return ShotOdds(**figures | {"range": hexes, "needs": needs})
+    return replace(ShotOdds(**figures), range=hexes, needs=needs)
 
 
 def _summed(stories: Stories) -> ShotOdds:

@@ -78,7 +78,8 @@ def _ship_layers(
     if isinstance(ship, str | dict):
         names = ship.get("one_of") if isinstance(ship, dict) and len(ship) == 1 else [ship]
         by_name = isinstance(names, list) and all(isinstance(each, str) for each in names)
-        keys, key = ({"ship": ship}, table) if by_name else (ship, (*table, "ship"))
+        keys: Any = {"ship": ship} if by_name else ship
+        key = table if by_name else (*table, "ship")
         from_a_file = ".toml" in str(keys.get("ship")).lower()
         yield ship_layer(keys if from_a_file else {"name": name} | keys, side, path, key)
 

@@ -61,7 +61,7 @@ class Search:
             leanings += rng.gumbel(size=len(plans))
         alive = np.argsort(-leanings)[: mind.plans]
         if max(liked.values()) >= mind.sure:
-            return plans[alive[0]]
+            return plans[int(alive[0])]
 
         sums, tries = np.zeros(len(plans)), 0
         heats = math.ceil(math.log2(len(alive)))
@@ -73,4 +73,4 @@ class Search:
             tries += each
             merits = leanings[alive] + trust * sums[alive] / tries
             alive = alive[np.argsort(-merits)[: math.ceil(len(alive) / 2)]]
-        return plans[alive[0]]
+        return plans[int(alive[0])]
