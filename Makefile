@@ -13,7 +13,7 @@ test: .venv/.dev
 
 # Rebuilds one shipped captain, as in: make roster-admiral
 roster-%: .venv/.train
-	run=$$(mktemp -d) && $(BIN)/skyenv train configs/roster/$*.toml --out $$run \
+	run=runs/$*-$$(date +%s) && $(BIN)/skyenv train configs/roster/$*.toml --out $$run \
 		&& cp $$run/captain.onnx agents/skyagents/captains/roster/$*.onnx
 
 lint: .venv/.dev

@@ -108,7 +108,7 @@ def test_training_reports_scores_and_a_command_that_works(skyenv, tiny_recipe):
     status, out, notices = skyenv(f"train {tiny_recipe} --scenario duel --out 'my run'")
     assert status == 0
     assert "1,024 steps" in notices
-    assert "random (not met in training)" in out
+    assert "random (not an opponent)" in out
     assert "tensorboard --logdir 'my run/tensorboard'" in out
     fight = out.partition("Fight it:")[2].splitlines()[0].partition("skyenv ")[2]
     assert "You command Red" in skyenv(fight)[2]

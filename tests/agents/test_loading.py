@@ -9,6 +9,7 @@ import pytest
 
 import skyagents
 from skyagents.captains.doctrines import Doctrine
+from skyagents.captains.manifest import Manifest
 from skyenv import Battle, RandomCaptain, SkyenvError, load_scenario
 
 
@@ -30,6 +31,7 @@ def test_a_factory_is_called():
         ("absent_module:make", "cannot load absent_module:make"),
         ("skyenv:absent", "has no function or class named absent"),
         ("builtins:dict", "is not a captain"),
+        ("skyenv:FunctionCaptain", "must take no arguments"),
         (3, "is not a captain"),
     ],
 )
@@ -92,3 +94,20 @@ def test_a_truncated_file_is_refused(trained, tmp_path, kept):
     (tmp_path / "cut.onnx").write_bytes(trained.captain.read_bytes()[:kept])
     with pytest.raises(SkyenvError, match="not a whole ONNX captain file"):
         skyagents.load(tmp_path / "cut.onnx")
+
+
+def test_a_file_with_damaged_weights_is_refused(tmp_path):
+    model = skyagents.load("admiral").model
+    (tmp_path / "holed.onnx").write_bytes(model[:200_000] + bytes(4096) + model[204_096:])
+    with pytest.raises(SkyenvError, match="fails its own test vectors"):
+        skyagents.load(tmp_path / "holed.onnx")
+
+
+def test_only_the_rules_that_varied_in_training_may_vary_unnoticed(tmp_path):
+    def house(rules):
+        (path := tmp_path / "house.toml").write_text(f'extends = "raid"\n[rules]\n{rules}')
+        return load_scenario(path)
+
+    about = Manifest.of(house("climb_bonus = { between = [0, 4] }"), recipe={}, steps=0)
+    assert about.unfamiliar(house("climb_bonus = 3")) == ""
+    assert about.unfamiliar(house("ram_dice = 3")) == "rules"

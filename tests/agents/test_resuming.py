@@ -1,6 +1,7 @@
 """A run survives a kill and a full disk, and a damaged one is refused."""
 
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -32,7 +33,7 @@ def test_a_killed_run_goes_on_from_its_last_checkpoint(tiny_recipe, tmp_path, sk
     assert 2048 <= killed_at < 20_480 and skyagents.load("run").manifest.steps
     status, out, notices = skyenv("train --resume run")
     assert status == 0 and "Trained for 20,480 steps" in out
-    assert notices.split()[0] == f"{killed_at + 1024:,}"
+    assert notices.splitlines()[1].split()[0] == f"{killed_at + 1024:,}"
 
 
 def test_the_weights_the_optimiser_and_the_league_come_back(trained, tmp_path):
@@ -91,3 +92,31 @@ def test_a_changed_scenario_is_refused(tiny_recipe, tmp_path):
 )
 def test_a_mistaken_resume_is_named(skyenv, line, words):
     assert words in skyenv(f"train {line}")[0]
+
+
+def test_ctrl_c_just_after_a_checkpoint_leaves_it_as_it_was(tiny_recipe, trained, tmp_path):
+    stopped = train(
+        load_recipe(tiny_recipe), tmp_path,
+        on_checkpoint=lambda *_: signal.raise_signal(signal.SIGINT),
+    )  # fmt: skip
+    unbroken = trained.captain.with_name("checkpoints") / "000000001024.onnx"
+    assert stopped.interrupted and stopped.captain.read_bytes() == unbroken.read_bytes()
+
+
+def test_a_run_without_its_state_is_not_begun_again(trained, tmp_path):
+    folder = shutil.copytree(trained.captain.parent, tmp_path / "run")
+    (folder / "state.npz").unlink()
+    with pytest.raises(SkyenvError, match="has lost its state"):
+        resume(folder)
+
+
+def test_a_run_that_is_still_training_cannot_be_resumed(tiny_recipe, tmp_path):
+    with pytest.raises(SkyenvError, match="still training"):
+        train(load_recipe(tiny_recipe), tmp_path, on_checkpoint=lambda *_: resume(tmp_path))
+
+
+def test_a_run_outlives_the_captain_that_it_came_from(tiny_recipe, trained, tmp_path):
+    parent = shutil.copy(trained.captain, tmp_path)
+    train(load_recipe(tiny_recipe, start_from=parent, layers=[7, 7]), tmp_path / "run")
+    Path(parent).unlink()
+    assert resume(tmp_path / "run").recipe.layers == (16,)

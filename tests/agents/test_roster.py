@@ -23,7 +23,8 @@ def pairings(deck):
 def test_each_is_small_and_came_from_its_recipe(name):
     assert file_of(name).stat().st_size < 2_000_000
     recipe = load_recipe(RECIPES / f"{name}.toml")
-    assert skyagents.load(name).manifest.recipe == public_recipe(recipe)
+    inherited = {"layers": [256, 256]} if recipe.start_from else {}
+    assert skyagents.load(name).manifest.recipe == public_recipe(recipe) | inherited
 
 
 @each_captain
@@ -67,4 +68,5 @@ def test_other_rules_are_noticed_once_even_in_a_loop_of_ones_own(name, caplog):
     for seed in range(3):
         Battle(house, seed).ask(captain, 0)
     skyagents.match(captain, "random", house, 1)
-    assert caplog.messages == ["Note: admiral was trained with other rules, and may play badly."]
+    (notice,) = caplog.messages
+    assert notice.startswith("Note: admiral was trained with other rules,")

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import skyagents
@@ -97,3 +98,11 @@ def test_a_save_finds_its_guide_from_any_folder(skyenv, trained):
     name = json.loads(Path("s.json").read_text())["captains"][1]
     assert name == f"Search@1,000+{Path.cwd() / 'guide.onnx'}"
     assert skyagents.load(name).simulations == 1000
+
+
+@pytest.mark.parametrize(("liking", "words"), [(1.0, "is not open"), (np.nan, "no legal order")])
+def test_a_faulty_guide_is_an_error(monkeypatch, liking, words):
+    guide = skyagents.load("lieutenant")
+    monkeypatch.setattr(guide, "probabilities", lambda _, masks: np.full(masks.shape, liking))
+    with pytest.raises(SkyenvError, match=words):
+        Battle(scenario(range=3, first_stage="maneuvers"), 0).ask(Search(8, guide), 0)

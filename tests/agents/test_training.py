@@ -1,5 +1,6 @@
 """Self-play: what a run writes, that it repeats, that it learns, and its recipes."""
 
+import signal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -82,7 +83,7 @@ def test_the_learner_sits_in_both_seats():
 def test_ctrl_c_leaves_a_captain(tiny_recipe, tmp_path):
     def interrupt(share):
         if share > 0.6:
-            raise KeyboardInterrupt
+            signal.raise_signal(signal.SIGINT)
 
     stopped = train(load_recipe(tiny_recipe), tmp_path, on_progress=interrupt)
     assert stopped.interrupted
@@ -187,3 +188,14 @@ def test_muon_evens_out_the_singular_values_and_keeps_the_directions(shape):
     values = left.T @ orthogonalised(matrix) @ right.T
     assert ((values.diag() > 0.6) & (values.diag() < 1.25)).all()
     assert torch.allclose(values, values.diag().diag(), atol=1e-4)
+
+
+def test_divergence_is_named(tiny_recipe, tmp_path):
+    ppo = load_recipe(tiny_recipe).ppo.model_dump() | {"learning_rate": 1, "epochs": 20}
+    with pytest.raises(SkyenvError, match="has diverged"):
+        train(load_recipe(tiny_recipe, layers=[64] * 6, ppo=ppo), tmp_path)
+
+
+def test_captains_names_are_read_as_people_type_them():
+    recipe = load_recipe(opponents={"Self": 1, "RAMMER": 1}, judges=["Rammer"])
+    assert (list(recipe.opponents), recipe.judges) == (["self", "rammer"], ("rammer",))

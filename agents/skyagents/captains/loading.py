@@ -49,7 +49,7 @@ def load_network(captain: str | os.PathLike[str]) -> "NetworkCaptain":
 
     if isinstance(captain, str) and not names.names_a_file(captain):
         if (name := names.built_in_name(captain)) not in roster.ROSTER:
-            mend = suggest(captain, roster.ROSTER)
+            mend = "write search@500+admiral" if "@" in captain else suggest(captain, roster.ROSTER)
             raise SkyenvError(f"{captain!r} is not a trained captain or its file; {mend}")
         return NetworkCaptain.read(roster.file_of(name), name)
     path = Path(captain)
@@ -66,6 +66,8 @@ def _find(captain: CaptainLike) -> Captain:
     if names.is_factory(captain):
         return _from_factory(*captain.split(":"))
     match name := names.built_in_name(captain):
+        case None if "search" in captain.lower() and set(captain) & set("+@"):
+            raise SkyenvError(f"unknown captain {captain!r}; write it as in search@500+admiral")
         case None:
             raise SkyenvError(f"unknown captain {captain!r}; {suggest(captain, names.NAMES)}")
         case "random":
@@ -99,4 +101,10 @@ def _from_factory(module_name: str, factory_name: str) -> Captain:
     factory = getattr(module, factory_name, None)
     if not callable(factory):
         raise SkyenvError(f"module {module_name} has no function or class named {factory_name}")
-    return check_captain(factory())
+    try:
+        captain = factory()
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:  # the fault is in the user's code
+            raise
+        raise SkyenvError(f"{module_name}:{factory_name} must take no arguments: {error}") from None
+    return check_captain(captain)

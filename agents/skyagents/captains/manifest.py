@@ -1,10 +1,11 @@
 """The description that a captain file carries in its metadata."""
 
+import functools
 import json
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel
 
 from skyenv import FEATURES, Action, Deck, Rules, Scenario, SkyenvError
 from skyenv.sheets.deck import fixed_keys
@@ -28,31 +29,47 @@ class Manifest(BaseModel):
     features: list[dict[str, Any]] = [feature._asdict() for feature in FEATURES]
     actions: list[str] = [action.name for action in Action]
     scenario: dict[str, Any]
-    """The scenario that it learned, rules included, less any key that varied."""
+    """The scenario that it learned, rules included, less any other key that varied."""
+    varied_rules: list[str] = []
     recipe: dict[str, Any]
     steps: int
     test_vectors: list[Vector] = []
 
-    @field_validator("scenario")
     @classmethod
-    def _with_every_rule(cls, scenario: dict[str, Any]) -> dict[str, Any]:
-        """A rule that the file does not name was at its default."""
-        if "rules" not in scenario:
-            return scenario
-        return scenario | {"rules": check(Rules, scenario["rules"], None).model_dump(mode="json")}
+    def of(cls, scenario: Scenario | Deck, **others: Any) -> Self:
+        first, *rest = _rule_sets(scenario)
+        varied = [name for name, value in first if any(getattr(r, name) != value for r in rest)]
+        learned = fixed_keys(scenario) | {"rules": first.model_dump(mode="json")}
+        return cls(scenario=learned, varied_rules=varied, **others)
 
     def unfamiliar(self, scenario: Scenario | Deck) -> str:
         """The keys in which a scenario differs from the one learned, names apart; or ""."""
         given, learned = fixed_keys(scenario), self.scenario
-        keys = learned if "sides" in learned else [key for key in _UNOBSERVED if key in learned]
-        return ", ".join(key for key in keys if _unnamed(given, key) != _unnamed(learned, key))
 
-    def has_other_rules(self, record: Any) -> bool:
-        """Whether a battle's record has rules that differ from those learned."""
-        if "rules" not in self.scenario:
-            return False
-        learned = Rules(**self.scenario["rules"])
-        return not all(np.array_equal(record[name], value) for name, value in learned)
+        def differs(key: str) -> bool:
+            if key == "rules":
+                return any(map(self.has_other_rules, _rule_sets(scenario)))
+            return bool(_unnamed(given, key) != _unnamed(learned, key))
+
+        keys = learned if "sides" in learned else [key for key in _UNOBSERVED if key in learned]
+        return ", ".join(filter(differs, keys)).replace("sides", "ships")
+
+    def has_other_rules(self, rules: Rules) -> bool:
+        """`rules` may also be a battle's record of them."""
+        learned = check(Rules, self.scenario.get("rules", {}), "the captain's rules")
+        return not all(
+            name in self.varied_rules or np.array_equal(getattr(rules, name), value)
+            for name, value in learned
+        )
+
+
+@functools.lru_cache(maxsize=16)
+def _rule_sets_of(deck: Deck) -> list[Rules]:
+    return list(dict.fromkeys(variant.rules for variant in deck.variants))
+
+
+def _rule_sets(scenario: Scenario | Deck) -> list[Rules]:
+    return _rule_sets_of(scenario) if isinstance(scenario, Deck) else [scenario.rules]
 
 
 def _unnamed(scenario: dict[str, Any], key: str) -> Any:

@@ -13,7 +13,7 @@ CAPTAINS = ("random", *DOCTRINES, *ROSTER, "search")
 """The names of the built-in captains. `load` also takes "human", who is asked at the terminal."""
 
 NAMES = (*CAPTAINS, "human")
-SEARCH = re.compile(r"\s*search\s*(@(?P<simulations>[^+]*))?(\+(?P<guide>.*))?", re.IGNORECASE)
+SEARCH = re.compile(r"\s*search\s*(@(?P<simulations>[^+]*))?(\+(?P<guide>.+))?", re.IGNORECASE)
 _FACTORY = re.compile(r"[^\W\d][\w.]*:\w+")
 
 

@@ -16,6 +16,7 @@ from skyenv.sheets.reading import read_bytes
 from skyenv.terms import ACTION_COUNT
 
 MAX_BYTES = 100_000_000
+TOLERANCE = 1e-3  # far above what processors differ by
 VALUE = "value"
 # Protobuf merges messages that are joined, and this one is `graph { output { name: "value" } }`.
 _VALUE_AS_OUTPUT = b":\x09b\x07\n\x05value"
@@ -24,17 +25,38 @@ _log = logging.getLogger(__name__)
 
 
 class NetworkCaptain(MemorylessCaptain):
-    """Samples its orders from a network. `model` is the content of a captain file."""
+    """Samples its orders from a network. `model` is the content of a captain file.
 
-    def __init__(self, model: bytes, source: object = "this captain") -> None:
+    One that is `at_home` will meet only the rules that it learned, and need not check them.
+    """
+
+    def __init__(
+        self, model: bytes, source: object = "this captain", *, at_home: bool = False
+    ) -> None:
         self.model, self._source = model, source
         self._session = _session_for(model, f"{source}: this is not a whole ONNX captain file")
         self.manifest = read_manifest(self._session.get_modelmeta().custom_metadata_map, source)
-        self._checked_rules = self._has_warned = False
+        self._checked_rules, self._has_warned = at_home, False
 
     @classmethod
     def read(cls, path: Path, name: str | None = None) -> Self:
-        return cls(read_bytes(path, MAX_BYTES), name or path)
+        captain = cls(read_bytes(path, MAX_BYTES), name or path)
+        if not captain._passes_its_test_vectors():
+            raise SkyenvError(f"{path}: this captain is damaged: it fails its own test vectors")
+        return captain
+
+    def _passes_its_test_vectors(self) -> bool:
+        try:
+            return all(
+                np.allclose(
+                    self.probabilities(np.array([each.observation]), np.array([each.action_mask])),
+                    each.probabilities,
+                    atol=TOLERANCE,
+                )
+                for each in self.manifest.test_vectors
+            )
+        except Exception:  # onnxruntime's errors have no common base
+            return False
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
         return _run(self._session, "probabilities", observations, masks)
@@ -63,7 +85,9 @@ class NetworkCaptain(MemorylessCaptain):
         if strange and not self._has_warned:
             self._has_warned = True
             _log.warning(
-                "Note: %s was trained with other %s, and may play badly.", self._source, strange
+                "Note: %s was trained with other %s, and may play badly; train --from adapts it.",
+                self._source,
+                strange,
             )
 
     @cached_property

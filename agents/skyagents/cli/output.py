@@ -73,6 +73,15 @@ def progress_bar(doing: str, total: int) -> Iterator[Progress]:
         yield lambda **changes: bar.update(task, **changes)
 
 
+@contextmanager
+def on_ctrl_c(parting: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        notice(f"\n{parting}")
+        raise
+
+
 def histogram(heading: str, weights: Mapping[int, float]) -> Table:
     """A bar for each amount, or for each run of them if there are many. Amounts must ascend."""
     least, most, whole = min(weights), max(weights), sum(weights.values())

@@ -41,14 +41,22 @@ def train(
     changes = {"scenario": scenario, "steps": steps, "minutes": minutes, "seed": seed}
     changes["start_from"] = start_from
     if resume and any(given is not None for given in (recipe_file, out, *changes.values())):
-        raise SkyenvError("a run resumes with its own recipe and folder; leave the others out")
+        raise SkyenvError(
+            "a run resumes with its own recipe and folder; leave the others out, or train further "
+            f"with --from {resume}"
+        )
     recipe = load_recipe(recipe_file, **changes)
     require_train_extra()
     from skyagents.training import self_play
 
     run = partial(self_play.resume, resume) if resume else partial(self_play.train, recipe, out)
-    with output.progress_bar("Training", 1) as progress:
-        trained = run(on_progress=lambda share: progress(completed=share), on_checkpoint=_announce)
+    stopped = "Stopped. The last checkpoint is kept, and --resume goes on from it."
+    with output.on_ctrl_c(stopped), output.progress_bar("Training", 1) as progress:
+        trained = run(
+            on_start=lambda folder: output.notice(f"Training into {folder}"),
+            on_progress=lambda share: progress(completed=share),
+            on_checkpoint=_announce,
+        )
     if as_json:
         output.show_json(_result(trained))
     else:
@@ -84,7 +92,7 @@ def _result(trained: "Trained") -> dict[str, Any]:
                 "games": result.games,
                 "score": result.score,
                 "ci95": result.ci95,
-                "held_out": not recipe.opponents.get(judge),
+                "opponent": bool(recipe.opponents.get(judge)),
             }
             for judge, result in trained.scores.items()
         },
@@ -97,7 +105,7 @@ def _report(trained: "Trained") -> None:
     recipe = trained.recipe
     scores = [
         [
-            judge if recipe.opponents.get(judge) else f"{judge} (not met in training)",
+            judge if recipe.opponents.get(judge) else f"{judge} (not an opponent)",
             *score_cells(result.games, result.score, result.ci95),
         ]
         for judge, result in trained.scores.items()

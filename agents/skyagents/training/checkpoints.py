@@ -14,7 +14,6 @@ from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import Recipe
 from skyagents.training.run_folder import CHECKPOINTS
 from skyenv import Captain, Deck, Scenario
-from skyenv.sheets.deck import fixed_keys
 
 Scores = dict[str, MatchResult]
 """Against each judge."""
@@ -30,13 +29,13 @@ class Checkpoints:
     folder: Path
 
     def snapshot(self, policy: CaptainPolicy, steps: int) -> NetworkCaptain:
-        about = Manifest(
-            scenario=fixed_keys(self.scenario),
+        about = Manifest.of(
+            self.scenario,
             recipe=public_recipe(self.recipe),
             steps=steps,
             test_vectors=list(sample_vectors(policy, self.scenario)),
         )
-        return NetworkCaptain(captain_file(policy, about))
+        return NetworkCaptain(captain_file(policy, about), at_home=True)
 
     def save(self, captain: NetworkCaptain) -> None:
         write_whole(self._path(captain.manifest.steps), captain.model)

@@ -67,5 +67,7 @@ class League:
             shares[-PAST_SELVES:] = given.get(PAST, 0) * filled / filled.sum()
         else:
             shares[0] += given.get(PAST, 0)
-        weights = shares * np.maximum(1 - self.scores, LEAST_LOSS) ** self._recipe.focus
+        weights = (
+            shares / shares.max() * np.maximum(1 - self.scores, LEAST_LOSS) ** self._recipe.focus
+        )
         return np.asarray(weights / weights.sum())

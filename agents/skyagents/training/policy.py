@@ -64,6 +64,11 @@ class Orders(MaskableCategoricalDistribution):
         self._legal = torch.as_tensor(masks).reshape(self._logits.shape) != 0
         self.log_probabilities = self._logits.where(self._legal, MASKED_LOGIT).log_softmax(dim=1)
 
+    @property
+    def has_diverged(self) -> bool:
+        """Whether the last logits were so large that masks would soon fail, or were NaN."""
+        return not self._logits.abs().max() < -MASKED_LOGIT / 1000
+
     def log_prob(self, actions: Tensor) -> Tensor:
         return self.log_probabilities.gather(1, actions[:, None])[:, 0]
 

@@ -5,16 +5,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from skyagents.captains.names import built_in_name as built_in_captain
 from skyagents.captains.names import seen_from_outside
 from skyenv import Deck, Ending, Scenario, SheetError, Tally, load_scenario
 from skyenv.inputs import SEED_LIMIT
 from skyenv.sheets.deck import mixed
-from skyenv.sheets.fields import Sheet, Within, match_name
+from skyenv.sheets.fields import Sheet, Within, find_name, match_name
 from skyenv.sheets.layers import is_file
 from skyenv.sheets.loading import built_in_name
-from skyenv.sheets.mistakes import check
+from skyenv.sheets.mistakes import check, refusal
 from skyenv.sheets.reading import Tables, merge, read_toml
 
 FORMAT = 1
@@ -22,14 +23,27 @@ DEFAULT = Path(__file__).with_name("default.toml")
 SELF, PAST = "self", "past"
 MAX_ROLLOUT = 2_000_000
 
+
+def _not_a_dotted_key(share: Any) -> Any:
+    if isinstance(share, dict):
+        raise ValueError('put a file\'s name in quotes, as in "my.toml" = 1')
+    return share
+
+
 Fraction = Annotated[float, Field(ge=0, le=1)]
-Shares = Annotated[dict[str, Annotated[float, Field(ge=0, le=1e6)]], Field(max_length=64)]
+Share = Annotated[float, Field(ge=0, le=1e6), BeforeValidator(_not_a_dotted_key)]
 Worth = Annotated[float, Field(ge=-10, le=10)]
 
 _TALLIES = [tally.name.lower() for tally in Tally]
 _ENDINGS = [ending.name.lower() for ending in Ending if ending]
 TallyName = Annotated[str, AfterValidator(lambda typed: match_name(typed, _TALLIES, "tally"))]
 EndingName = Annotated[str, AfterValidator(lambda typed: match_name(typed, _ENDINGS, "ending"))]
+CaptainName = Annotated[
+    str,
+    AfterValidator(
+        lambda typed: built_in_captain(typed) or find_name(typed, (SELF, PAST)) or typed
+    ),
+]
 
 
 class Shaping(Sheet):
@@ -91,7 +105,7 @@ class Recipe(Sheet):
     """The version of this file format."""
     scenario: str
     """A built-in name, or a path from the recipe's folder."""
-    mix: Shares = Field(default_factory=dict)
+    mix: Annotated[dict[str, Share], Field(max_length=64)] = Field(default_factory=dict)
     """Scenarios, each with its share of the battles, instead of `scenario`."""
     seat: Annotated[int, Within(0, 1)] | None = None
     """The one side to learn; by default both."""
@@ -107,14 +121,14 @@ class Recipe(Sheet):
         tuple[Annotated[int, Within(1, 2048)], ...], Field(min_length=1, max_length=6)
     ]
     """The width of each hidden layer."""
-    opponents: Shares
+    opponents: Annotated[dict[CaptainName, Share], Field(max_length=64)]
     """Each opponent's share of the battles. `self` is the network as it stands, `past` its earlier
     checkpoints, and the rest are captains. This table replaces the default's whole."""
     focus: Annotated[float, Field(ge=0, le=4)]
     """Each share is weighted by the losses to that opponent, to this power. 0 keeps them fixed."""
     shaping: Shaping = Shaping()
     """Further rewards, to give a captain a style."""
-    judges: Annotated[tuple[str, ...], Field(max_length=64)]
+    judges: Annotated[tuple[CaptainName, ...], Field(max_length=64)]
     """Captains to be scored against."""
     judging_games: Annotated[int, Within(1, 1_000_000)]
     """Games against each judge at the end."""
@@ -134,7 +148,10 @@ class Recipe(Sheet):
     def load_scenario(self) -> Scenario | Deck:
         if not self.mix:
             return load_scenario(self.scenario)
-        return mixed("mix", [(load_scenario(name), share) for name, share in self.mix.items()])
+        try:
+            return mixed("mix", [(load_scenario(name), share) for name, share in self.mix.items()])
+        except SheetError as error:
+            raise SheetError(f"the recipe's mix: {error}") from None
 
     @model_validator(mode="after")
     def _has_battles(self) -> Self:
@@ -147,13 +164,25 @@ class Recipe(Sheet):
 
 def load_recipe(path: str | Path | None = None, **changes: Any) -> Recipe:
     """The default recipe, changed by a file, and then by each of `changes` that is not None."""
-    own = {} if path is None else with_paths_from(Path(path).parent, read_toml(Path(path)))
+    own = {} if path is None else with_paths_from(Path(path).parent, _read(Path(path)))
     given = {key: value for key, value in changes.items() if value is not None}
     tables = read_toml(DEFAULT)
     if "start_from" in own | given:
         tables = merge(tables, read_toml(DEFAULT.with_name("adapt.toml")))
     recipe = check(Recipe, _changed(tables, own, path), path or "recipe")
     return check(Recipe, _changed(recipe.model_dump(), given, "recipe"), "recipe")
+
+
+def _read(path: Path) -> Tables:
+    if path.is_dir():
+        raise SheetError(f"{path} is a folder; a run goes on by --resume, or further by --from")
+    if not (tables := read_toml(path)):
+        raise SheetError(f"{path}: the file is empty; for the default recipe, name none")
+    mends = {key: "this goes in [ppo]" for key in Learning.model_fields}
+    mends["from"] = "write start_from"
+    if faults := [f"{path}: {key}: {mends[key]}" for key in tables if key in mends]:
+        raise refusal(faults)
+    return tables
 
 
 def _changed(tables: Tables, changes: Tables, source: object) -> Tables:

@@ -1,7 +1,6 @@
 """All that a stopped run needs to go on, as one file of plain arrays."""
 
 import io
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +28,8 @@ class Standing(BaseModel):
     best_score: float = 0
     league_scores: list[float] = []
     past_steps: list[int] = []
+    tensors: list[str] = []
+    """The names of the arrays beside it, since a damaged archive can hide some."""
 
 
 Tensors = dict[str, torch.Tensor]
@@ -36,6 +37,7 @@ Tensors = dict[str, torch.Tensor]
 
 def write_state(path: Path, standing: Standing, policy: CaptainPolicy) -> None:
     arrays = {name: tensor.numpy() for name, tensor in policy.whole_state().items()}
+    standing.tensors = list(arrays)
     content = io.BytesIO()
     np.savez(content, allow_pickle=False, standing=standing.model_dump_json(), **arrays)
     write_whole(path, content.getvalue())
@@ -46,8 +48,8 @@ def read_state(path: Path) -> tuple[Standing, Tensors]:
         with np.load(path, allow_pickle=False) as stored:
             arrays = dict(stored)
         standing = Standing.model_validate_json(str(arrays.pop("standing")))
-        tensors = {name: torch.as_tensor(array) for name, array in arrays.items()}
-    except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile):
+        tensors = {name: torch.as_tensor(arrays[name]) for name in standing.tensors}
+    except Exception:  # a damaged archive can raise almost anything
         raise damaged(path) from None
     if standing.format != FORMAT:
         raise SkyenvError(

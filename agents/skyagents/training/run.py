@@ -4,7 +4,6 @@ import hashlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
 from pathlib import Path
 from typing import Self, cast
 
@@ -20,12 +19,20 @@ from skyagents.training.checkpoints import Checkpoints, Scores
 from skyagents.training.export import layers_of
 from skyagents.training.league import League
 from skyagents.training.league_env import LeagueEnv
-from skyagents.training.policy import CaptainPolicy
+from skyagents.training.policy import CaptainPolicy, Layer
 from skyagents.training.recipe import PAST, SELF, Recipe
 from skyagents.training.resumption import Standing, Tensors
-from skyagents.training.run_folder import LOGS, STATE, claim_folder, read_recipe, write_recipe
+from skyagents.training.run_folder import (
+    CHECKPOINTS,
+    LOGS,
+    STATE,
+    claim_folder,
+    lock,
+    read_recipe,
+    write_recipe,
+)
 from skyagents.training.survey import survey
-from skyenv import Deck, RandomCaptain, Scenario, SkyenvError
+from skyenv import Captain, Deck, MemorylessCaptain, Scenario, SkyenvError
 from skyenv.sheets.deck import variants_of
 
 LAST_LEARNING_RATE = 0.02  # of the first
@@ -34,33 +41,37 @@ LAST_LEARNING_RATE = 0.02  # of the first
 class Run:
     @classmethod
     def begin(cls, recipe: Recipe, out: Path | None) -> Self:
+        if inherited := _inheritance(recipe):
+            widths = tuple(len(bias) for _, bias in inherited[:-2])
+            recipe = recipe.model_copy(update={"layers": widths})
+
         def claim(scenario_name: str) -> Path:
             write_recipe(folder := claim_folder(out, scenario_name), recipe)
             return folder
 
-        return cls(recipe, claim)
+        return cls(recipe, claim, inherited=inherited)
 
     @classmethod
     def resume(cls, folder: Path) -> Self:
-        """One that was killed before its first checkpoint begins again."""
+        """One that was killed before its first whole checkpoint begins again."""
         recipe = read_recipe(folder)
-        stored = resumption.read_state(folder / STATE) if (folder / STATE).exists() else None
-        return cls(recipe, lambda _: folder, stored)
+        if (folder / STATE).exists():
+            return cls(recipe, lambda _: folder, stored=resumption.read_state(folder / STATE))
+        if len(list(folder.glob(f"{CHECKPOINTS}/*.onnx"))) > 1:
+            raise SkyenvError(f"{folder} has lost its {STATE}; begin a new run --from its captain")
+        return cls(recipe, lambda _: folder, inherited=_inheritance(recipe))
 
     def __init__(
         self,
         recipe: Recipe,
         folder_for: Callable[[str], Path],
+        *,
         stored: tuple[Standing, Tensors] | None = None,
+        inherited: list[Layer] | None = None,
     ) -> None:
         """All that the recipe names is loaded before `folder_for` is called to make a folder."""
         self.recipe, scenario = recipe, recipe.load_scenario()
-        named = [name for name in recipe.opponents if name not in (SELF, PAST)]
-        load = cache(partial(load_unattended, scenario=scenario))
-        judges, rivals = ({name: load(name) for name in each} for each in (recipe.judges, named))
-        inherited = None
-        if recipe.start_from:
-            inherited = layers_of(load_network(recipe.start_from), recipe.start_from)
+        judges, rivals = _judges_and_rivals(recipe, scenario)
         self.folder = folder_for(scenario.name)
         self._checkpoints = Checkpoints(recipe, scenario, judges, self.folder)
         self._standing = stored[0] if stored else Standing(scenario=_digest(scenario))
@@ -74,15 +85,15 @@ class Run:
         first_seed, self._choosing_seed, self._judging_seed = seeds
         seed = (first_seed + self.steps) % 2**32  # a resumed run must not meet the same dice
         self._league = League(recipe, rivals, seed)
-        sample = survey(scenario, [RandomCaptain(), *rivals.values()], first_seed)
-        widths = [len(bias) for _, bias in inherited[:-2]] if inherited else recipe.layers
+        sample = survey(scenario, rivals.values(), first_seed)
         env = LeagueEnv(recipe, scenario, self._league)
-        self._model = _learner(recipe, env, {"sample": sample, "layers": widths}, seed)
+        self._model = _learner(recipe, env, {"sample": sample, "layers": recipe.layers}, seed)
         self._policy = cast(CaptainPolicy, self._model.policy)
         if stored:
             self._restore(stored[1])
         elif inherited:
             self._policy.adopt(inherited, sample.mean(axis=0))
+        self._lock, self._saved_steps = lock(self.folder), self.steps if stored else None
         self._model.set_logger(Logger(None, [TensorBoardOutputFormat(str(self.folder / LOGS))]))
         self._began = time.perf_counter() - self._standing.seconds
 
@@ -101,6 +112,10 @@ class Run:
     def checkpoint_is_due(self) -> bool:
         return int(self.spent * self.recipe.checkpoints) > self._standing.checkpoints
 
+    @property
+    def is_saved(self) -> bool:
+        return self._saved_steps == self.steps
+
     def update(self) -> None:
         """Play one rollout, and learn from it."""
         model, ppo, began = self._model, self.recipe.ppo, time.perf_counter()
@@ -109,6 +124,8 @@ class Run:
         model.ent_coef = ppo.entropy + (ppo.final_entropy - ppo.entropy) * self.spent
         self._league.renew(self._checkpoints.snapshot(self._policy, self.steps))
         model.learn(ppo.update_steps, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        if self._policy.action_dist.has_diverged:
+            raise SkyenvError("training has diverged; begin again with a lower ppo.learning_rate")
         self._standing.steps = model.num_timesteps
         self._standing.seconds = time.perf_counter() - self._began
         curves.record_update(model, self._league, time.perf_counter() - began)
@@ -125,6 +142,7 @@ class Run:
         standing.checkpoints = int(self.spent * self.recipe.checkpoints)
         standing.league_scores, standing.past_steps = league.scores.tolist(), league.past_steps
         resumption.write_state(self.folder / STATE, standing, self._policy)
+        self._saved_steps = self.steps
         curves.record_scores(self._model, scores)
         return scores
 
@@ -137,6 +155,7 @@ class Run:
     def close(self) -> None:
         with suppress(OSError):  # a full disk has been reported, and only curves are at stake
             self._model.logger.close()
+        self._lock.release()
 
     def _restore(self, tensors: Tensors) -> None:
         standing = self._standing
@@ -169,6 +188,21 @@ def _learner(recipe: Recipe, env: LeagueEnv, network: dict[str, object], seed: i
         seed=seed,
         device="cpu",
     )
+
+
+def _inheritance(recipe: Recipe) -> list[Layer] | None:
+    name = recipe.start_from
+    return None if name is None else layers_of(load_network(name), name)
+
+
+def _judges_and_rivals(
+    recipe: Recipe, scenario: Scenario | Deck
+) -> tuple[dict[str, Captain], dict[str, Captain]]:
+    """A captain with a memory is loaded for each part, or judging would overwrite it."""
+    judges = {name: load_unattended(name, scenario) for name in recipe.judges}
+    shared = {name: each for name, each in judges.items() if isinstance(each, MemorylessCaptain)}
+    named = [name for name in recipe.opponents if name not in (SELF, PAST)]
+    return judges, {name: shared.get(name) or load_unattended(name, scenario) for name in named}
 
 
 def _digest(scenario: Scenario | Deck) -> str:

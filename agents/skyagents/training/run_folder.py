@@ -5,6 +5,8 @@ import json
 import re
 from pathlib import Path
 
+import filelock
+
 from skyagents.files import write_whole
 from skyagents.training.recipe import Recipe, with_paths_from
 from skyenv import SkyenvError
@@ -22,9 +24,8 @@ def claim_folder(out: Path | None, scenario_name: str) -> Path:
     """Make `out`, which must be new or empty; or else the first free `runs/NAME-N`."""
     if out is not None:
         if not _claim(out):
-            raise SkyenvError(
-                f"{out} is not empty, and training never overwrites; choose another, or --resume it"
-            )
+            mend = "choose another" + ", or --resume it" * (out / RECIPE).is_file()
+            raise SkyenvError(f"{out} is not empty, and training never overwrites; {mend}")
         return out
     stem = re.sub(r"\W+", "-", scenario_name).strip("-") or "run"
     return next(filter(_claim, (RUNS / f"{stem}-{number}" for number in itertools.count(1))))
@@ -42,6 +43,15 @@ def _claim(folder: Path) -> bool:
     except FileExistsError:
         return False
     return True
+
+
+def lock(folder: Path) -> filelock.BaseFileLock:
+    """The system frees it if the run is killed."""
+    try:
+        (held := filelock.FileLock(folder / "lock")).acquire(blocking=False)
+    except filelock.Timeout:
+        raise SkyenvError(f"{folder} is in use by a run that is still training") from None
+    return held
 
 
 def write_recipe(folder: Path, recipe: Recipe) -> None:

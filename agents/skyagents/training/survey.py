@@ -1,20 +1,25 @@
 """A sample of what captains see in a scenario, from which a new network takes its scales."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
-from skyenv import BattleBatch, Captain, Deck, RandomCaptain, Scenario
+from skyagents.captains.doctrines import Doctrine
+from skyenv import BattleBatch, Captain, Deck, MemorylessCaptain, RandomCaptain, Scenario
 from skyenv.captain import Observations
 
 STEPS = 300
 
 
-def survey(scenario: Scenario | Deck, captains: Sequence[Captain], seed: int) -> Observations:
-    """Each captain's battles against itself, and against random play for the odd corners."""
+def survey(scenario: Scenario | Deck, rivals: Iterable[Captain], seed: int) -> Observations:
+    """Each rival's battles against itself, and against random play for the odd corners.
+
+    A doctrine stands in for one that may be slow, such as a search.
+    """
+    quick = (r if isinstance(r, MemorylessCaptain) else Doctrine("boarder") for r in rivals)
     seen = []
     battles = 256 if isinstance(scenario, Deck) else 64  # a deck's rare variants must show too
-    for captain in captains:
+    for captain in (RandomCaptain(), *quick):
         batch = BattleBatch(scenario, battles, seed)
         rows = np.arange(battles)
         for rival in (captain, RandomCaptain()):

@@ -15,7 +15,7 @@ from skyagents.captains.doctrines.tempers import NUMBERS
 from skyagents.captains.network import NetworkCaptain
 from skyagents.captains.search import guessing
 from skyenv import MemorylessCaptain, RandomCaptain
-from skyenv.captain import Masks, Observations, request
+from skyenv.captain import Masks, Observations, consult, request
 from skyenv.engine import many
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.records import Records, blank
@@ -103,7 +103,7 @@ class Guide(Mind):
             actions = np.zeros((len(going), 2), np.int64)
             rows, sides = map(np.ascontiguousarray, legal[going].nonzero())
             if len(rows):
-                actions[rows, sides] = self.network.decide(request(battles, going[rows], sides))
+                actions[rows, sides] = consult(self.network, request(battles, going[rows], sides))
             rewards, done = np.empty((len(going), 2), np.float32), np.empty(len(going), np.bool_)
             many.step(battles, slots, table, going, actions, *_UNSEEN, rewards, done)
             worths[going] = rewards[:, side]

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from skyagents.captains.search import guessing
-from skyenv import Action, MemorylessCaptain, Stage
+from skyenv import Action, MemorylessCaptain, SkyenvError, Stage
 from skyenv.captain import request
 from skyenv.engine.records import Records, copies
 
@@ -24,7 +24,10 @@ def likely_plans(view: Records, side: int, adviser: MemorylessCaptain) -> dict[P
     whole: dict[Plan, float] = defaultdict(float)
     while begun:
         asking = request(battles, np.arange(len(begun)), np.full(len(begun), side))
-        further = chances[:, None] * adviser.probabilities(asking.observations, asking.masks)
+        likings = adviser.probabilities(asking.observations, asking.masks) * asking.masks
+        if not (likings.max(axis=1) > 0).all():  # written so that NaN fails too
+            raise SkyenvError("the search's guide gives no legal order any chance")
+        further = chances[:, None] * likings
         best = np.argsort(-further, axis=None, kind="stable")[:BEAM]
         least = FAINT * max([further.max(), *whole.values()])
         if not len(best := best[further.flat[best] >= least]):
