@@ -178,7 +178,7 @@ def _read(path: Path) -> Tables:
         raise SheetError(f"{path} is a folder; a run goes on by --resume, or further by --from")
     if not (tables := read_toml(path)):
         raise SheetError(f"{path}: the file is empty; for the default recipe, name none")
-    mends = {key: "this goes in [ppo]" for key in Learning.model_fields}
+    mends = dict.fromkeys(Learning.model_fields, "this goes in [ppo]")
     mends["from"] = "write start_from"
     if faults := [f"{path}: {key}: {mends[key]}" for key in tables if key in mends]:
         raise refusal(faults)
