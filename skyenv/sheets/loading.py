@@ -145,12 +145,8 @@ def build(layers: Sequence[Layer]) -> Scenario | Deck:
 
 def _unrelated(lines: list[str], early: list[str]) -> Iterator[str]:
     """The mistakes that do not merely follow from the early ones."""
-    places = set(map(_place, early))
-    return (line for line in lines if _place(line) not in places and "required" not in line)
-
-
-def _place(line: str) -> tuple[str, ...]:
-    return tuple(line.split(": ")[:2])
+    places = tuple(f"{line.rpartition(': ')[0]}: " for line in early)
+    return (line for line in lines if not line.startswith(places) and "required" not in line)
 
 
 def _take_ship_files(layer: Layer, faults: list[str]) -> Iterator[tuple[int, Path]]:
@@ -209,6 +205,6 @@ def _checked(ways: Sequence[tuple[list[Layer], float]]) -> Scenario | Deck:
 def _lines(faulty: Counter[str], some_are_sound: bool) -> Iterator[str]:
     told: Counter[tuple[str, ...]] = Counter()
     for line in faulty:
-        told[place := _place(line)] += 1
+        told[place := tuple(line.split(": ")[:2])] += 1
         if told[place] <= _LINES_FOR_A_KEY:
             yield f"{line} (in some draws of the choices)" if some_are_sound else line

@@ -100,7 +100,7 @@ def test_a_save_finds_its_guide_from_any_folder(skyenv, trained):
     assert skyagents.load(name).simulations == 1000
 
 
-@pytest.mark.parametrize(("liking", "words"), [(1.0, "is not open"), (np.nan, "no legal order")])
+@pytest.mark.parametrize(("liking", "words"), [(0.02, "is not open"), (np.nan, "no legal order")])
 def test_a_faulty_guide_is_an_error(monkeypatch, liking, words):
     guide = skyagents.load("lieutenant")
     monkeypatch.setattr(guide, "probabilities", lambda _, masks: np.full(masks.shape, liking))

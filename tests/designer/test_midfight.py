@@ -102,7 +102,7 @@ def test_advice_on_a_worked_file_and_on_a_save(skyenv):
     boarded = ROOT / "configs/scenarios/boarded.toml"
     assert "  boarding: " in skyenv(f"advise runner --side 1 --scenario '{boarded}'")[1]
     skyenv("battle human human --save s.json", "close\nquit\n")
-    assert "nothing to decide" in skyenv("advise runner --saved s.json")[1]
+    assert "stance: close" in skyenv("advise runner --saved s.json")[1]
     assert "stance: withdraw" in skyenv("advise runner --saved s.json --side 1")[1]
 
 

@@ -192,7 +192,7 @@ def test_a_scenario_gives_the_ships_whatever_its_start(skyenv, question):
         ("shot catapult galley --gunnery 0", "gunnery: must be a whole number from 1"),
         ("shot catapult ornithopter --aim weapon", "can see no weapon to aim at"),
         ("shot catapult galley --attacker sloop", "Sloop has too few hands"),
-        ("shot catapult --scenario open-skies", "exact odds need fixed ships"),
+        ("shot catapult --scenario open-skies", "exact odds need fixed ones"),
         ("contest galley", "name the ships"),
         ("maneuver climb --scenario sea-battle", "cannot climb"),
         ("maneuver heave-to sloop --shed 4", "cannot heave to by 4"),

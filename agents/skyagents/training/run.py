@@ -10,6 +10,7 @@ from typing import Self, cast
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import ConvertCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from skyagents.captains.loading import CAPTAIN_FILE, load_network, load_unattended
@@ -95,6 +96,8 @@ class Run:
             self._policy.adopt(inherited, sample.mean(axis=0))
         self._lock, self._saved_steps = lock(self.folder), self.steps if stored else None
         self._model.set_logger(Logger(None, [TensorBoardOutputFormat(str(self.folder / LOGS))]))
+        # SB3 would make one for each update, in a cycle that holds that update's arrays.
+        self._callback = ConvertCallback(None)
         self._began = time.perf_counter() - self._standing.seconds
 
     @property
@@ -123,7 +126,7 @@ class Run:
         model.lr_schedule = lambda _: rate
         model.ent_coef = ppo.entropy + (ppo.final_entropy - ppo.entropy) * self.spent
         self._league.renew(self._checkpoints.snapshot(self._policy, self.steps))
-        model.learn(ppo.update_steps, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        model.learn(ppo.update_steps, self._callback, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
         if self._policy.action_dist.has_diverged:
             raise SkyenvError("training has diverged; begin again with a lower ppo.learning_rate")
         self._standing.steps = model.num_timesteps

@@ -88,7 +88,7 @@ class Guide(Mind):
 
     network: NetworkCaptain
 
-    simulations, plans, trust, sure = 512, 4, 0.3, 0.98
+    simulations, plans, trust, sure = 800, 4, 0.45, 0.99
     rounds: ClassVar = 1
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
