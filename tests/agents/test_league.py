@@ -78,3 +78,14 @@ def test_a_mix_draws_each_scenario_by_its_share():
     assert (deck.variants[0].name, deck.chances[0]) == ("duel", 0.75)
     assert {variant.name for variant in deck.variants[1:]} == {"open-skies"}
     assert sum(deck.chances) == pytest.approx(1)
+
+
+def test_shaping_pays_for_each_round_by_its_range(tmp_path):
+    (path := tmp_path / "still.toml").write_text('extends = "duel"\nrange = 7\nrounds = 4')
+    shaping = {"ranges": [0] * 7 + [0.25]}
+    recipe = load_recipe(scenario=str(path), shaping=shaping, opponents={"idle": 1})
+    idle = preferring(Action.TRACK, Action.DONE)
+    env = LeagueEnv(recipe, recipe.load_scenario(), League(recipe, {"idle": idle}, 0))
+    env.reset()
+    paid = [env.step(np.full(BATTLES, order))[1][0] for order in (Action.TRACK, Action.DONE) * 8]
+    assert paid == [0, 0.25, 0, 0.25, 0, 0.25, 0, 0] * 2

@@ -10,6 +10,7 @@ from skyagents.captains.roster import LADDER, PERSONALITIES, ROSTER, file_of
 from skyagents.training.checkpoints import public_recipe
 from skyagents.training.recipe import load_recipe
 from skyenv import SCENARIOS, Battle, load_scenario
+from skyenv.sheets.reading import merge
 
 RECIPES = Path(__file__).parents[2] / "configs" / "roster"
 each_captain = pytest.mark.parametrize("name", ROSTER)
@@ -24,7 +25,8 @@ def test_each_is_small_and_came_from_its_recipe(name):
     assert file_of(name).stat().st_size < 2_000_000
     recipe = load_recipe(RECIPES / f"{name}.toml")
     inherited = {"layers": [256, 256]} if recipe.start_from else {}
-    assert skyagents.load(name).manifest.recipe == public_recipe(recipe) | inherited
+    written = public_recipe(recipe) | inherited
+    assert merge(written, skyagents.load(name).manifest.recipe) == written
 
 
 @each_captain
@@ -45,19 +47,13 @@ def test_the_ladder_rises(lower, higher):
     assert skyagents.match(higher, lower, "open-skies", 1000).ci95[0] > 0.5
 
 
-def test_each_personality_leads_in_its_own_deed():
-    results = {
-        name: skyagents.match(name, "lieutenant", games=500, seat=0) for name in PERSONALITIES
-    }
-    deeds = {
-        "privateer": lambda result: (
-            result.ships[1].fates["taken"] + result.ships[1].fates["struck"]
-        ),
-        "marksman": lambda result: result.ships[0].mean_tallies["shots"],
-        "ironprow": lambda result: result.ships[0].mean_tallies["rams"],
-    }
-    for name, deed in deeds.items():
-        assert max(results, key=lambda each: deed(results[each])) == name
+def test_the_personalities_differ_in_their_deeds():
+    results = [skyagents.match(name, "lieutenant", games=500, seat=0) for name in PERSONALITIES]
+    privateer, marksman, ironprow = (result.ships[0].mean_tallies for result in results)
+    assert privateer["grapples"] > 2 and privateer["rams"] < 0.2
+    assert ironprow["rams"] > 1 and ironprow["grapples"] < 0.2
+    assert marksman["rams"] + marksman["grapples"] < 0.1
+    assert results[1].ships[1].mean_tallies["sails_lost"] > 3
 
 
 @pytest.mark.parametrize("name", ["admiral", "search@4+admiral"])

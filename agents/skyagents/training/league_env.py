@@ -7,6 +7,7 @@ from skyagents.training.league import League
 from skyagents.training.recipe import Recipe
 from skyagents.training.vec_env import BattleVecEnv
 from skyenv import Deck, Ending, Scenario, Tally
+from skyenv.terms import SIGHT
 
 PATIENCE = 5
 
@@ -25,7 +26,9 @@ class LeagueEnv(BattleVecEnv):
             ]
         )
         self._for_wins = np.array([shaping.wins.get(each.name.lower(), 0) for each in Ending])
-        self._paid = np.zeros(self.num_envs)
+        self._for_ranges = np.zeros(SIGHT + 2)  # the last is an escape's
+        self._for_ranges[: len(shaping.ranges)] = shaping.ranges
+        self._paid, self._rounds_paid = np.zeros((2, self.num_envs))
 
     def _pay(self, rewards: NDArray[np.float64], done: NDArray[np.bool_]) -> NDArray[np.float64]:
         self._league.record(done.nonzero()[0], rewards[done])
@@ -38,4 +41,10 @@ class LeagueEnv(BattleVecEnv):
             earned = own @ self._for_tallies[0] + enemy @ self._for_tallies[1]
             rewards = rewards + earned - self._paid
             self._paid = np.where(done, 0, earned)
+        if self._for_ranges.any():
+            rounds = batch.rounds - batch.records["first_round"]
+            rewards = rewards + self._for_ranges[batch.records["range"]] * (
+                rounds - self._rounds_paid
+            )
+            self._rounds_paid = np.where(done, 0, rounds)
         return rewards

@@ -17,6 +17,7 @@ from skyenv.sheets.layers import is_file
 from skyenv.sheets.loading import built_in_name
 from skyenv.sheets.mistakes import check, refusal
 from skyenv.sheets.reading import Tables, merge, read_toml
+from skyenv.terms import SIGHT
 
 FORMAT = 1
 DEFAULT = Path(__file__).with_name("default.toml")
@@ -55,6 +56,8 @@ class Shaping(Sheet):
     """For each of the enemy's, as in `{ sails_lost = 0.05 }`."""
     wins: dict[EndingName, Worth] = Field(default_factory=dict)
     """For a win by each ending, as in `{ capture = 0.5 }`."""
+    ranges: Annotated[tuple[Worth, ...], Field(max_length=SIGHT + 1)] = ()
+    """For each round that ends at range 0, at range 1 and so on, as in `[-0.1, -0.03]`."""
 
 
 class Learning(Sheet):
