@@ -17,7 +17,7 @@ from skyagents.training.self_play import train
 def main(
     scenario: str = "held-out",
     rival: Annotated[list[str], typer.Option()] = DOCTRINES,
-    steps: int = 4_000_000,
+    steps: int = 3_000_000,
     games: int = 10_000,
     seed: int = 101,
 ) -> None:
