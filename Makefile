@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: train test lint
+.PHONY: train serve test lint
 
 # Pass options as in: make train ARGS="--scenario blockade"
 train: .venv/.train
 	$(BIN)/python train.py $(ARGS)
 
-test: .venv/.dev
+serve: .venv/.serve
+	$(BIN)/skyenv serve $(ARGS)
+
+test: .venv/.dev tests/frontends/node_modules
 	$(BIN)/python -m pytest -n 2
 
 # Rebuilds one shipped captain, as in: make roster-admiral
@@ -22,12 +25,18 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/.train: pyproject.toml constraints.txt
+.venv/.train .venv/.serve: pyproject.toml constraints.txt
 	@echo "Installing into .venv; this takes a few minutes the first time."
 	$(PYTHON) -m venv .venv
-	$(PIP) --editable ".[train]"
+	$(PIP) --editable ".[$(@:.venv/.%=%)]"
 	@touch $@
 
 .venv/.dev: .venv/.train
-	$(PIP) --editable ".[train,dev]"
+	$(PIP) --editable ".[train,serve,dev]"
 	@touch $@
+
+# Without Node, the tests of JavaScript are skipped.
+tests/frontends/node_modules: tests/frontends/package.json
+	if command -v npm >/dev/null; then \
+		npm install --prefix $(@D) --no-package-lock --no-audit --no-fund --ignore-scripts && touch $@; \
+	fi

@@ -9,18 +9,20 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import partial
-from importlib.resources import files
-from itertools import pairwise, takewhile
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from pydantic import BaseModel
 
+from skyagents.server import limits as server_limits
 from skyagents.training.recipe import Learning, Recipe, Shaping, load_recipe
-from skyenv import FEATURES, SCENARIOS, Action, Deck, Rules, Scenario, Stage, load_scenario
+from skyenv import FEATURES, SCENARIOS, Action, Deck, Rules, Scenario, load_scenario
+from skyenv.render.orders import ORDERS_OF
 from skyenv.sheets import limits
 from skyenv.sheets.classes import Hull, Mount, WeaponKind
 from skyenv.sheets.condition import Condition, WeaponCondition
+from skyenv.sheets.loading import summary_of
 from skyenv.sheets.scenario import Objective, Rewards
 from skyenv.sheets.schema import MODELS, schema
 from skyenv.sheets.side import Side
@@ -33,22 +35,12 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 Rows = Iterator[Iterable[object]]
 """A table's heading, and then its rows."""
 
-_FIRST_ORDERS = {
-    Stage.NONE: Action.WAIT,
-    Stage.STANCE: Action.CLOSE,
-    Stage.RANGE: Action.RANGE_0,
-    Stage.MANEUVERS: Action.ACCELERATE,
-    Stage.TARGETS: Action.HOLD_FIRE,
-    Stage.BOARDING: Action.HOLD,
-}
-
 
 def actions() -> Rows:
     yield "stage", "numbers", "actions"
-    spans = pairwise([*map(int, _FIRST_ORDERS.values()), len(Action)])
-    for stage, (start, stop) in zip(_FIRST_ORDERS, spans, strict=True):
-        numbers = start if stop == start + 1 else f"{start} to {stop - 1}"
-        yield stage.name.lower(), numbers, _code(Action(each).name for each in range(start, stop))
+    for stage, orders in ORDERS_OF.items():
+        numbers = " to ".join(dict.fromkeys(f"{order:d}" for order in (orders[0], orders[-1])))
+        yield stage.name.lower(), numbers, _code(order.name for order in orders)
 
 
 def battle_features() -> Rows:
@@ -75,14 +67,12 @@ def endings() -> Rows:
 def built_ins() -> Rows:
     yield "name", "battle", "side 0", "side 1", "settings"
     for name in SCENARIOS:
-        text = (files("skyenv.sheets") / "scenarios" / f"{name}.toml").read_text(encoding="utf-8")
-        summary = takewhile(lambda line: line.startswith("# "), text.splitlines())
         scenario = load_scenario(name)
         cells = ["drawn", "drawn", "drawn"]
         if not isinstance(scenario, Deck):
             settings = _code(_settings(scenario, but={"name", "sides"}))
             cells = [_side(scenario, 0), _side(scenario, 1), settings]
-        yield f"`{name}`", " ".join(line.removeprefix("# ") for line in summary), *cells
+        yield f"`{name}`", summary_of(name), *cells
 
 
 def _side(scenario: Scenario, side: int) -> str:
@@ -141,10 +131,10 @@ def _values(schema: dict[str, Any]) -> str:
     return {"boolean": "true or false", "string": "text"}.get(schema.get("type", ""), "a table")
 
 
-def largest_inputs() -> Rows:
+def largest_inputs(module: ModuleType) -> Rows:
     yield "what", "most"
-    for name, meaning in re.findall(r"^(\w+) = \S+  # (.+)", inspect.getsource(limits), re.M):
-        yield meaning, f"{getattr(limits, name):,}"
+    for name, meaning in re.findall(r"^(\w+) = \S+  # (.+)", inspect.getsource(module), re.M):
+        yield meaning, f"{getattr(module, name):,}"
 
 
 def _toml(value: object) -> str:
@@ -182,7 +172,8 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "recipe": partial(keys, Recipe, load_recipe()),
     "shaping": partial(keys, Shaping),
     "ppo": partial(keys, Learning, load_recipe().ppo),
-    "limits": largest_inputs,
+    "limits": partial(largest_inputs, limits),
+    "server limits": partial(largest_inputs, server_limits),
 }
 
 

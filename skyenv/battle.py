@@ -18,6 +18,8 @@ from skyenv.engine.table import Table
 from skyenv.engine.view import views
 from skyenv.errors import OutOfDiceError, SheetError, SkyenvError
 from skyenv.events import Event, EventLog
+from skyenv.render.drawing import draw
+from skyenv.render.scene import Scene, scene_of
 from skyenv.render.status import status
 from skyenv.render.words import question, tell
 from skyenv.sheets.loading import ScenarioLike, load_scenario
@@ -72,7 +74,7 @@ class Battle:
             self.scenario, self._opening = variant_for(self.source, self.seed)
         self._tape = tape
         self._history: list[tuple[int, int]] = []
-        self._log = EventLog(self.scenario)
+        self._log = EventLog(self.scenario, self.seed if tape is None else None)
         self._status = single.UNRESOLVED
         words(self._battles)[:] = words(self._opening)
         single.begin(self._battles, self._tables, np.uint64(self.seed), tape is not None)
@@ -179,10 +181,20 @@ class Battle:
         viewer = None if side is None else inputs.check_side(side)
         return self._log.seen_by(viewer, [] if self._tape is None else self._tape.so_far)
 
-    def status(self, side: int | None = None) -> str:
+    def scene(self, side: int | None = None) -> Scene:
         """Both ships as they stand, for the referee or as one side sees them."""
-        viewer = None if side is None else inputs.check_side(side)
-        return "\n".join(status(self.record, self.ships, viewer))
+        return scene_of(self.record, self.ships, None if side is None else inputs.check_side(side))
+
+    def status(self, side: int | None = None) -> str:
+        """The scene in words."""
+        return "\n".join(status(self.scene(side)))
+
+    def draw(self, side: int | None = None) -> str:
+        """The scene and the latest events, as SVG."""
+        return draw(self.scene(side), self.events(side) if self._tables["logging"][0] else [])
+
+    def _repr_svg_(self) -> str:
+        return self.draw()
 
     def tell(self, side: int | None = None) -> str:
         """The battle so far in words, with its dice, and then the status."""

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice
 from typing import Any, Self
 
-from skyenv.engine.records import words
-from skyenv.engine.table import Outcome, What
+from skyenv.engine.records import fields_of, words
+from skyenv.engine.seeds import dice_of
+from skyenv.engine.table import EventRecord, Outcome, What
 from skyenv.sheets.scenario import Scenario
 from skyenv.sheets.shipyard import Ship
 from skyenv.terms import Action, Arc, Ending
@@ -20,6 +22,7 @@ _SUBJECTS: dict[What, type[IntEnum]] = {
     **dict.fromkeys(_NAMES_AN_ORDER, Action),
 }
 _NAMES_A_WEAPON = {What.SHOT, What.WEAPON_HIT, What.WEAPON_LOST}
+_DICE, _FACES = map(list(fields_of(EventRecord)).index, ("dice", "faces"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +45,22 @@ class Event:
     outcome: Outcome
     secret: bool = False
     """Whether it would betray a concealed weapon."""
+    thrown: tuple[int, ...] = field(default=(), compare=False)
+    """Each die as it fell; none on a tape, which holds only totals."""
+
+    def shows_to(self, side: int) -> bool:
+        """False for what would show or count the enemy's concealed weapons."""
+        return not (self.what is What.WEAPON_PICK if self.side == side else self.secret)
 
 
 class EventLog:
     """Gathers the records that the engine logs, and decodes them when they are asked for."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
+    def __init__(self, scenario: Scenario, seed: int | None) -> None:
+        """`seed` is that of the dice; None on a tape."""
+        self._scenario, self._seed, self._dice_read = scenario, seed, 0
         self._unread: list[Any] = []
-        self._events: list[Event] = []
+        self._seen: dict[int | None, list[Event]] = {None: [], 0: [], 1: []}
 
     @cached_property
     def ships(self) -> tuple[Ship, Ship]:
@@ -73,18 +83,23 @@ class EventLog:
             table.logged = 0
 
     def seen_by(self, side: int | None, under_way: list[Event]) -> list[Event]:
-        """For a side, without what would show or count the enemy's concealed weapons."""
-        self._events += [self.read(row) for rows in self._unread for row in rows.tolist()]
-        self._unread.clear()
-        if side is None:
-            return self._events + under_way
-        return [
-            event
-            for event in self._events + under_way
-            if not (event.what is What.WEAPON_PICK if event.side == side else event.secret)
-        ]
+        if self._unread:
+            fresh = self._read_all([row for rows in self._unread for row in rows.tolist()])
+            self._unread = []
+            for viewer, seen in self._seen.items():
+                seen += _shown_to(viewer, fresh)
+        return self._seen[side] + _shown_to(side, under_way)
 
-    def read(self, record: Sequence[Any]) -> Event:
+    def _read_all(self, records: list[list[int]]) -> list[Event]:
+        """The engine logs only totals, to stay fast, so the dice are thrown again from the seed."""
+        if self._seed is None:
+            return [self.read(record) for record in records]
+        faces = [record[_FACES] for record in records for _ in range(record[_DICE])]
+        dice = iter(dice_of(self._seed, self._dice_read, faces))
+        self._dice_read += len(faces)
+        return [self.read(record, tuple(islice(dice, record[_DICE]))) for record in records]
+
+    def read(self, record: Sequence[Any], thrown: tuple[int, ...] = ()) -> Event:
         round_number, side, what, subject, dice, faces, skill, modifier, total, outcome = record
         what, secret = What(what), False
         if what in _NAMES_A_WEAPON:
@@ -96,10 +111,14 @@ class EventLog:
         elif what in _SUBJECTS:
             subject = _SUBJECTS[what](subject)
         roll = (dice, faces, skill, modifier, total, Outcome(outcome))
-        return Event(round_number, side, what, subject, *roll, secret)
+        return Event(round_number, side, what, subject, *roll, secret, thrown)
 
     def copy(self) -> Self:
         twin = copy(self)
-        twin._unread, twin._events = self._unread.copy(), self._events.copy()
-        twin._shown = self._shown.copy()
+        twin._unread, twin._shown = self._unread.copy(), self._shown.copy()
+        twin._seen = {viewer: seen.copy() for viewer, seen in self._seen.items()}
         return twin
+
+
+def _shown_to(side: int | None, events: list[Event]) -> list[Event]:
+    return events if side is None else [event for event in events if event.shows_to(side)]

@@ -5,6 +5,15 @@ import sys
 import pytest
 
 from skyagents.cli import main
+from skyenv.envs.single import BattleEnv
+from skyenv.envs.two_captains import TwoCaptainsEnv
+
+
+@pytest.fixture(autouse=True)
+def no_real_window(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setitem(BattleEnv.metadata, "render_fps", 1000)
+    monkeypatch.setitem(TwoCaptainsEnv.metadata, "render_fps", 1000)
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ def test_every_table_is_on_a_page():
 @each_page
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
-        target = (page.parent / file if file else page).read_text(encoding="utf-8")
+        target = (page.parent / file if file else page).read_text("utf-8", errors="replace")
         headings = re.findall("^#+ (.+)", target, re.M)
         anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
         assert not anchor or anchor in anchors, f"{file}#{anchor}"

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from skyenv import SkyenvError
+
 
 def write_whole(path: Path, content: bytes) -> None:
     """A reader finds the old file or the new one, and never a part."""
@@ -15,3 +17,10 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_new(path: Path) -> None:
+    """Refuse a file that is there already, and make the folder for one that is not."""
+    if os.path.lexists(path):
+        raise SkyenvError(f"{path} exists, and is left as it is; name a new one with --out")
+    path.parent.mkdir(parents=True, exist_ok=True)

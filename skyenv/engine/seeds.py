@@ -1,10 +1,21 @@
-"""Seeds that follow from other seeds, for Python callers."""
+"""What follows from a seed, for Python callers."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from skyenv.engine.jit import kernel
-from skyenv.engine.streams import NEXT_BATTLE, SEAT, SLOTS, branch, draw_variant
+from skyenv.engine.records import Records, blank
+from skyenv.engine.state import BattleState
+from skyenv.engine.streams import (
+    DICE,
+    NEXT_BATTLE,
+    SEAT,
+    SLOTS,
+    branch,
+    draw,
+    draw_variant,
+    throw_die,
+)
 
 Seeds = NDArray[np.uint64]
 
@@ -30,6 +41,23 @@ def draw_variants(seeds: Seeds, bounds: NDArray[np.float64]) -> NDArray[np.int64
     variants = np.empty(len(seeds), np.int64)
     _draw_variants(seeds, bounds, variants)
     return variants
+
+
+def dice_of(seed: int, earlier: int, faces: list[int]) -> list[int]:
+    """What a battle's dice with these faces showed, after so many earlier ones."""
+    dice = np.array(faces, np.int64)
+    _throw_again(blank(BattleState), np.uint64(seed), earlier, dice)
+    return list(dice.tolist())
+
+
+@kernel
+def _throw_again(scratch: Records, seed: np.uint64, earlier: int, dice: NDArray[np.int64]) -> None:
+    battle = scratch[0]
+    battle.stream = branch(seed, DICE)
+    for _ in range(earlier):
+        draw(battle)
+    for die in range(len(dice)):
+        dice[die] = throw_die(battle, dice[die])
 
 
 @kernel

@@ -10,15 +10,12 @@ from skyenv.engine.features import FLAG, LARGEST, SCALES, SIGNED
 from skyenv.engine.seeds import next_seed
 from skyenv.engine.state import NOBODY
 from skyenv.errors import SkyenvError
+from skyenv.render.pixels import Window, picture
 from skyenv.render.words import tell
 from skyenv.sheets.loading import ScenarioLike, load_scenario
 from skyenv.terms import ACTION_COUNT, Ending
 
-RENDER_MODES = ["ansi", "human"]
-
-
-class RenderModeError(SkyenvError, TypeError):
-    """Stable-Baselines3 first asks for "rgb_array", and does without it only on a `TypeError`."""
+RENDERING: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
 
 
 def observation_box(copies: int = 1) -> spaces.Box[np.float32]:
@@ -38,16 +35,19 @@ def ending_info(ending: int, winner: int, rounds: int) -> dict[str, Any]:
 class OneBattleEnv:
     """The part of an environment that keeps one battle after another."""
 
+    metadata: dict[str, Any]
+
     def __init__(self, scenario: ScenarioLike, render_mode: str | None, strict: bool) -> None:
-        if render_mode not in (None, *RENDER_MODES):
-            raise RenderModeError(
-                f"render_mode must be None, 'ansi' or 'human', not {render_mode!r:.80}"
+        if render_mode not in (None, *RENDERING["render_modes"]):
+            raise SkyenvError(
+                f"render_mode must be None, 'ansi', 'human' or 'rgb_array', not {render_mode!r:.80}"
             )
         self.scenario = load_scenario(scenario)
         self.render_mode = render_mode
         self.strict = strict
         self._battle: Battle | None = None
-        self._lines_told = 0
+        self._window = Window()
+        self._events_told = 0
 
     @property
     def battle(self) -> Battle:
@@ -57,13 +57,17 @@ class OneBattleEnv:
         return self._battle
 
     def render(self, side: int | None = None) -> Any:
-        """The battle so far in words, for the referee or as one side saw it."""
-        if self.render_mode == "human":  # the steps have printed the rest
-            print(self.battle.status(side))
-        return self.battle.tell(side) if self.render_mode == "ansi" else None
+        """The battle in words or as a picture, for the referee or as one side sees it."""
+        if self.render_mode == "ansi":
+            return self.battle.tell(side)
+        if self.render_mode == "rgb_array":
+            return np.array(picture(self.battle.draw(side)))
+        if self.render_mode == "human":
+            self._window.show(picture(self.battle.draw(side)), self.metadata["render_fps"])
+        return None
 
     def close(self) -> None:
-        """There is nothing to release, but PettingZoo wants this beside any `render`."""
+        self._window.close()
 
     def _begin(self, seed: int | None) -> None:
         last = self._battle
@@ -74,14 +78,15 @@ class OneBattleEnv:
         else:
             self._battle = Battle(self.scenario, seed, events=self.render_mode is not None)
             self.scenario = self._battle.source
-        self._lines_told = 0
+        self._events_told = 0
         self._narrate()
 
     def _narrate(self) -> None:
-        if self.render_mode == "human":
-            for line in list(tell(self.battle.events(), self.battle.names))[self._lines_told :]:
-                print(line)
-                self._lines_told += 1
+        """A sealed pick changes nothing that can be seen, and so takes no frame."""
+        if self.render_mode == "human" and len(events := self.battle.events()) > self._events_told:
+            print(*tell(events, self.battle.names, self._events_told), sep="\n")
+            self._events_told = len(events)
+            self.render()
 
     def _ending_info(self) -> dict[str, Any]:
         battle = self.battle

@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 from skyenv.captain import Captain, Masks, Observations
 from skyenv.engine.seeds import draw_seats
-from skyenv.envs.common import RENDER_MODES, OneBattleEnv, observation_box
+from skyenv.envs.common import RENDERING, OneBattleEnv, observation_box
 from skyenv.envs.seated import check_opponent, check_seat
 from skyenv.errors import SkyenvError
 from skyenv.sheets.loading import ScenarioLike
@@ -20,13 +20,14 @@ class BattleEnv(OneBattleEnv, gymnasium.Env[Observations, Any]):
 
     Args:
         scenario: A built-in name, a path or a `Scenario`.
-        render_mode: "ansi" makes `render()` tell the battle in words; "human" prints it as it goes.
+        render_mode: `render()` gives words for "ansi" and a picture for "rgb_array". "human" shows
+            both as the battle goes.
         opponent: A captain; by default the random one.
         seat: The side to play; by default drawn for each battle.
         strict: Raise on a masked action, instead of replacing it with the passive one.
     """
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+    metadata = RENDERING.copy()
 
     def __init__(
         self,

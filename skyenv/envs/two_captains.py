@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from skyenv.captain import Captain
-from skyenv.envs.common import RENDER_MODES, OneBattleEnv, mask_box, observation_box
+from skyenv.envs.common import RENDERING, OneBattleEnv, mask_box, observation_box
 from skyenv.errors import SkyenvError
 from skyenv.inputs import whole_number
 from skyenv.sheets.loading import ScenarioLike
@@ -22,17 +22,14 @@ class TwoCaptainsEnv(OneBattleEnv):
 
     Args:
         scenario: A built-in name, a path or a `Scenario`.
-        render_mode: "ansi" makes `render()` tell the battle in words; "human" prints it as it goes.
+        render_mode: `render()` gives words for "ansi" and a picture for "rgb_array". "human" shows
+            both as the battle goes.
         strict: Raise on a masked action, instead of replacing it with the passive one.
         flat: Observe the bare vector, and find the mask in `info["action_mask"]`.
         max_cycles: Truncate once each captain has had this many turns.
     """
 
-    metadata: dict[str, Any] = {  # noqa: RUF012
-        "name": "skyenv/battle-v0",
-        "render_modes": RENDER_MODES,
-        "is_parallelizable": False,
-    }
+    metadata = RENDERING | {"name": "skyenv/battle-v0", "is_parallelizable": False}
 
     def __init__(
         self,

@@ -89,7 +89,7 @@ def shots(
         future = Enumeration(battle)
         for outcome, (total, _) in classes.items():
             if outcome not in sequels:
-                sequels[outcome] = _summed(future.stories(future.start, total))
+                sequels[outcome] = summed(future.stories(future.start, total))
         mix = [(sequels[outcome], chance) for outcome, (_, chance) in classes.items()]
         rows.append(_mixed(mix, int(hexes), needs))
     return rows
@@ -139,7 +139,8 @@ def _mixed(mix: list[tuple[ShotOdds, float]], hexes: int, needs: int) -> ShotOdd
     return replace(ShotOdds(**figures), range=hexes, needs=needs)
 
 
-def _summed(stories: Stories) -> ShotOdds:
+def summed(stories: Stories) -> ShotOdds:
+    """The figures of side 0's shot, but for its range and what it needs."""
     hits = [(story, chance) for story, chance in stories if passed(story, What.SHOT)]
     return ShotOdds(
         range=0,

@@ -9,13 +9,14 @@ from skyenv.inputs import whole_number
 from skyenv.odds.enumeration import Enumeration, record_of
 from skyenv.odds.spread import Spread
 from skyenv.odds.staging import give, passed, ready_to_ram, staged
+from skyenv.render.orders import ORDERS_OF
 from skyenv.sheets import limits
 from skyenv.sheets.condition import FirstStage
 from skyenv.sheets.fields import match_name
 from skyenv.sheets.loading import ScenarioLike
-from skyenv.terms import Action
+from skyenv.terms import Action, Stage
 
-MANEUVERS = {o.name.lower(): o for o in Action if Action.ACCELERATE <= o < Action.DONE}
+MANEUVERS = {order.name.lower(): order for order in ORDERS_OF[Stage.MANEUVERS][:-1]}
 _MOST_SLOTS = limits.HANDLING + limits.PRESSING
 
 

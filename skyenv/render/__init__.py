@@ -1,1 +1,1 @@
-"""Battles told in words."""
+"""Battles told in words and drawn."""

@@ -1,6 +1,22 @@
-"""What each order means, for menus and the manual."""
+"""What a captain is asked, and what each order means, for menus and the manual."""
 
-from skyenv.terms import SIGHT, Action
+from skyenv.captain import Observations
+from skyenv.engine.features import SCALES, SITUATION
+from skyenv.terms import SIGHT, Action, Stage
+
+
+def _span(first: Action, last: Action) -> tuple[Action, ...]:
+    return tuple(order for order in Action if first <= order <= last)
+
+
+ORDERS_OF = {
+    Stage.NONE: (Action.WAIT,),
+    Stage.STANCE: _span(Action.CLOSE, Action.WITHDRAW),
+    Stage.RANGE: _span(Action.RANGE_0, Action.ESCAPE),
+    Stage.MANEUVERS: _span(Action.ACCELERATE, Action.DONE),
+    Stage.TARGETS: _span(Action.HOLD_FIRE, Action.AIM_RUDDERS),
+    Stage.BOARDING: _span(Action.HOLD, Action.STRIKE),
+}
 
 MEANINGS = {
     Action.WAIT: "Nothing to decide",
@@ -32,3 +48,23 @@ MEANINGS = {
     Action.CUT: "Cut the lines; weapons are silent",
     Action.STRIKE: "Surrender",
 }
+
+
+def prompt(observation: Observations) -> str:
+    """The question that an observation asks."""
+    seen = (observation * SCALES).view(SITUATION)[0]
+    if seen.asked_stance:
+        return "Your stance?"
+    if seen.asked_range:
+        return f"You may move up to {seen.lead:.0f}. Your range?"
+    if seen.asked_maneuver:
+        names = [order.name.lower() for order in ORDERS_OF[Stage.MANEUVERS][:-1]]
+        picks = [name for name in names for _ in range(round(seen[f"picked_{name}"]))]
+        plan = f"So far: {', '.join(picks)}. " * bool(picks)
+        if seen.free_slots > 0:
+            return f"{plan}Free slots: {seen.free_slots:.0f}. Your maneuver?"
+        return f"{plan}No slot is free, and pressing on adds dice to the checks. Your maneuver?"
+    if seen.asked_boarding:
+        return "Your boarding order?"
+    dice, needs = seen.weapon_dice, seen.weapon_to_hit
+    return f"This weapon does {dice:.0f}d, and hits on {needs:.0f} unaimed. Its target?"

@@ -1,6 +1,6 @@
 """One line of words for each event."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum
 
 from skyenv.engine.state import NOBODY
@@ -90,9 +90,10 @@ _ENDINGS = {
 }
 
 
-def tell(events: Iterable[Event], names: Sequence[str], told_round: int = 0) -> Iterator[str]:
-    """A line for each event, with a heading for each round after `told_round`."""
-    for event in events:
+def tell(events: Sequence[Event], names: Sequence[str], told: int = 0) -> Iterator[str]:
+    """A line for each event but the first `told`, with a heading for each new round."""
+    told_round = events[told - 1].round if told else 0
+    for event in events[told:]:
         if event.round > told_round:
             told_round = event.round
             yield from ("", f"Round {told_round}")

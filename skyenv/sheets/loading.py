@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from skyenv.errors import SheetError, suggest
@@ -66,6 +67,12 @@ def load_with_ships(
 @functools.cache
 def _load_built_in(path: Path) -> Scenario | Deck:
     return build(read_layers(path))
+
+
+def summary_of(name: str) -> str:
+    """The comment that heads a built-in scenario."""
+    lines = _BUILT_IN[name].read_text(encoding="utf-8").splitlines()
+    return " ".join(line[2:] for line in takewhile(lambda line: line.startswith("# "), lines))
 
 
 def built_in_name(scenario: Source) -> str | None:

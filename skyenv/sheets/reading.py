@@ -39,7 +39,7 @@ def read_toml(path: Path) -> Tables:
         line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
         quoted = f": {line!r:.120}" if line else ""  # repr shows a no-break space for what it is
         raise SheetError(f"{path}: this is not valid TOML: {error}{quoted}{_mend(line)}") from None
-    if _nests_past(tables, limits.NESTING):
+    if nests_past(tables, limits.NESTING):
         raise SheetError(f"{path}: its tables and lists are over {limits.NESTING} deep")
     return tables
 
@@ -57,9 +57,9 @@ def _mend(line: str) -> str:
     return "; write paths with /" if "\\" in line else ""
 
 
-def _nests_past(value: Any, depth: int) -> bool:
+def nests_past(value: Any, depth: int) -> bool:
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return depth < 0 or any(_nests_past(each, depth - 1) for each in inner)
+    return depth < 0 or any(nests_past(each, depth - 1) for each in inner)
 
 
 def kind_of(tables: Tables) -> str | None:

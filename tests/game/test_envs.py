@@ -173,7 +173,7 @@ def test_ansi_tells_the_battle_and_human_prints_it_as_it_goes(start, capsys):
     watched = start(render_mode="human")
     steps(watched)
     assert watched.env.render() is None
-    assert capsys.readouterr().out.split() == told.env.render().split()
+    assert capsys.readouterr().out.strip() == told.env.render().rpartition("\n\n")[0]
 
 
 def test_spaces_are_the_same_object_on_each_call():
@@ -236,7 +236,7 @@ def test_a_step_after_the_end_is_refused(form):
 @pytest.mark.parametrize(
     ("use", "words"),
     [
-        (lambda: skyenv.env(render_mode="rgb_array"), "render_mode must be"),
+        (lambda: skyenv.env(render_mode="ascii"), "render_mode must be"),
         (lambda: skyenv.env(max_cycles=0), "max_cycles must be"),
         (lambda: skyenv.env().reset(seed=-1), "a seed must be"),
         (lambda: skyenv.parallel_env("dual"), "did you mean 'duel'"),

@@ -30,7 +30,6 @@ def test_the_checker_passes(options):
     check_env(make(**options), skip_render_check=False)
 
 
-@pytest.mark.filterwarnings("ignore:.*rgb_array")
 def test_it_can_make_the_environment_by_its_id():
     assert is_masking_supported(make_vec_env(GYM_ID, 2))
 

@@ -220,7 +220,7 @@ def test_each_of_several_mistakes_has_a_line():
 def test_a_line_that_is_not_toml_is_quoted(line):
     error = error_of(write(f"{SIDES}{line}\r\n"))
     assert error.startswith("my.toml: this is not valid TOML") and "line 5" in error
-    assert error.endswith(repr(line))
+    assert error.partition(f"{line!r}; ")[2], "the line, and then a mend"
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])

@@ -28,7 +28,7 @@ def shown(battle, side):
     witness = Witness()
     battle.ask(witness, side)
     arrays = *battle.observe(side), battle.view(side)
-    texts = battle.tell(side), battle.events(side), battle.legal_orders(side)
+    texts = battle.tell(side), battle.draw(side), battle.events(side), battle.legal_orders(side)
     return repr(([array.tobytes() for array in arrays], texts, witness.shown))
 
 

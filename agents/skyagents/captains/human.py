@@ -4,11 +4,8 @@ import sys
 from collections.abc import Callable
 
 from skyenv import Action, Request, SkyenvError
-from skyenv.engine.features import SCALES, SITUATION, Situation
-from skyenv.render.orders import MEANINGS
+from skyenv.render.orders import MEANINGS, prompt
 from skyenv.sheets.fields import find_name
-
-_MANEUVERS = [order.name.lower() for order in Action if Action.ACCELERATE <= order < Action.DONE]
 
 
 class InputEnded(SkyenvError):  # noqa: N818
@@ -29,28 +26,10 @@ class HumanCaptain:
         self._read = read
 
     def decide(self, request: Request) -> list[Action]:
-        situations = (request.observations * SCALES).view(SITUATION)[:, 0]
         return [
-            _choose(_question(seen), [action for action in Action if mask[action]], self._read)
-            for seen, mask in zip(situations, request.masks, strict=True)
+            _choose(prompt(seen), [action for action in Action if mask[action]], self._read)
+            for seen, mask in zip(request.observations, request.masks, strict=True)
         ]
-
-
-def _question(seen: Situation) -> str:
-    if seen.asked_stance:
-        return "Your stance?"
-    if seen.asked_range:
-        return f"You may move up to {seen.lead:.0f}. Your range?"
-    if seen.asked_maneuver:
-        picks = [name for name in _MANEUVERS for _ in range(round(seen[f"picked_{name}"]))]  # type: ignore[index]
-        plan = f"So far: {', '.join(picks)}. " * bool(picks)
-        if seen.free_slots > 0:
-            return f"{plan}Free slots: {seen.free_slots:.0f}. Your maneuver?"
-        return f"{plan}No slot is free, and pressing on adds dice to the checks. Your maneuver?"
-    if seen.asked_boarding:
-        return "Your boarding order?"
-    dice, needs = seen.weapon_dice, seen.weapon_to_hit
-    return f"This weapon does {dice:.0f}d, and hits on {needs:.0f} unaimed. Its target?"
 
 
 def _choose(question: str, legal: list[Action], read: Callable[[], str]) -> Action:

@@ -13,6 +13,7 @@ from skyenv.sheets.mistakes import check
 
 FORMAT = 1
 KEY = "skyenv"
+NOT_WHOLE = "this is not a whole ONNX captain file"
 _UNOBSERVED = ("rules", "rewards", "objective")  # all that is new to one who learned many ships
 
 
@@ -83,7 +84,7 @@ def read_manifest(metadata: dict[str, str], source: object) -> Manifest:
     try:
         tables = json.loads(metadata[KEY])
         written_as = tables["format"]
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError, RecursionError):
         raise SkyenvError(f"{source}: this ONNX model is not a skyenv captain") from None
     if written_as != FORMAT:
         raise SkyenvError(

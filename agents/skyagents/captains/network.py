@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from skyagents.captains.manifest import read_manifest
+from skyagents.captains.manifest import NOT_WHOLE, read_manifest
 from skyenv import Deck, MemorylessCaptain, Request, Scenario, SkyenvError
 from skyenv.captain import Actions, Masks, Observations
 from skyenv.sheets.reading import read_bytes
@@ -34,13 +34,18 @@ class NetworkCaptain(MemorylessCaptain):
         self, model: bytes, source: object = "this captain", *, at_home: bool = False
     ) -> None:
         self.model, self._source = model, source
-        self._session = _session_for(model, f"{source}: this is not a whole ONNX captain file")
+        self._session = _session_for(model, f"{source}: {NOT_WHOLE}")
         self.manifest = read_manifest(self._session.get_modelmeta().custom_metadata_map, source)
         self._checked_rules, self._has_warned = at_home, False
 
     @classmethod
-    def read(cls, path: Path, name: str | None = None) -> Self:
-        captain = cls(read_bytes(path, MAX_BYTES), name or path)
+    def read(cls, path: Path, shipped_as: str | None = None) -> Self:
+        model = read_bytes(path, MAX_BYTES)
+        if shipped_as is None:  # the tests check the roster, since onnx is slow to import
+            from skyagents.captains.graph import check_graph
+
+            check_graph(model, path)
+        captain = cls(model, shipped_as or path)
         if not captain._passes_its_test_vectors():
             raise SkyenvError(f"{path}: this captain is damaged: it fails its own test vectors")
         return captain

@@ -11,9 +11,12 @@ import typer
 from skyagents.cli.advise import advise
 from skyagents.cli.battle import battle
 from skyagents.cli.exploit import exploit
+from skyagents.cli.export import export
 from skyagents.cli.match import match
 from skyagents.cli.new import new
 from skyagents.cli.odds import odds
+from skyagents.cli.replay import replay
+from skyagents.cli.serve import serve
 from skyagents.cli.ship import ship
 from skyagents.cli.train import train
 from skyagents.cli.voyage import voyage
@@ -25,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (train, battle, match, exploit, advise, new, ship, voyage):
+for command in (train, battle, match, exploit, advise, serve, replay, export, new, ship, voyage):
     app.command()(command)
 app.add_typer(odds, name="odds")
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skyenv import Action, Battle, Captain, MemorylessCaptain, SkyenvError, Stage
+from skyenv import Battle, Captain, MemorylessCaptain, SkyenvError, Stage
+from skyenv.situation import by_order
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def _picks(battle: Battle, captain: Captain, side: int) -> Iterator[Pick]:
     moment = _moment(battle)
     while side in battle.asked and _moment(battle) == moment:
         order = battle.ask(captain, side)
-        yield Pick(asked_about(battle, side), order.name, _probabilities(battle, captain, side))
+        yield Pick(asked_about(battle, side), order.name, chances_of(battle, captain, side))
         battle.order(side, order)
 
 
@@ -58,9 +59,9 @@ def asked_about(battle: Battle, side: int) -> str:
     return battle.stage(side).name.lower().removesuffix("s")
 
 
-def _probabilities(battle: Battle, captain: Captain, side: int) -> dict[str, float] | None:
+def chances_of(battle: Battle, captain: Captain, side: int) -> dict[str, float] | None:
+    """Of each legal order, if the captain gives them."""
     if not isinstance(captain, MemorylessCaptain):
         return None
     observation, mask = battle.observe(side)
-    chances = captain.probabilities(observation[None], mask[None])[0]
-    return {order.name: float(chances[order]) for order in Action if mask[order]}
+    return by_order(captain.probabilities(observation[None], mask[None])[0], mask)

@@ -81,10 +81,8 @@ class Sitting:
             battle.order(side, battle.ask(self._captains[side], side))
 
     def _catch_up(self) -> None:
-        events, told = self.battle.events(self._viewer), self._told
-        if lines := list(
-            tell(events[told:], self.battle.names, events[told - 1].round if told else 0)
-        ):
+        events = self.battle.events(self._viewer)
+        if lines := list(tell(events, self.battle.names, self._told)):
             self._say("\n".join(lines))
         self._told = len(events)
 

@@ -8,11 +8,11 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from skyagents.captains import manifest
+from skyagents.captains.graph import INPUTS, OUTPUTS
 from skyagents.captains.manifest import Manifest, Vector
-from skyagents.captains.network import VALUE, NetworkCaptain
-from skyagents.training.policy import MASKED_LOGIT, CaptainPolicy, Layer
-from skyenv import FEATURES, Battle, Deck, RandomCaptain, Scenario, SkyenvError
-from skyenv.terms import ACTION_COUNT
+from skyagents.captains.network import VALUE
+from skyagents.training.policy import MASKED_LOGIT, CaptainPolicy
+from skyenv import Battle, Deck, RandomCaptain, Scenario
 
 # Old enough for every runtime in use; onnx's own defaults are too new for onnxruntime.
 OPSET, IR_VERSION = 13, 7
@@ -40,16 +40,12 @@ def captain_file(policy: CaptainPolicy, about: Manifest) -> bytes:
         helper.make_node("Cast", ["action_mask"], ["kept"], to=TensorProto.FLOAT),
         helper.make_node("Mul", ["shares", "kept"], ["probabilities"]),
     ]
-    graph = helper.make_graph(
-        nodes,
-        "captain",
-        [
-            helper.make_tensor_value_info("observation", TensorProto.FLOAT, ["n", len(FEATURES)]),
-            helper.make_tensor_value_info("action_mask", TensorProto.INT8, ["n", ACTION_COUNT]),
-        ],
-        [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["n", ACTION_COUNT])],
-        [numpy_helper.from_array(array, name) for name, array in constants.items()],
+    inputs, outputs = (
+        [helper.make_tensor_value_info(name, kind, ["n", n]) for name, (kind, n) in ports.items()]
+        for ports in (INPUTS, OUTPUTS)
     )
+    stored = [numpy_helper.from_array(array, name) for name, array in constants.items()]
+    graph = helper.make_graph(nodes, "captain", inputs, outputs, stored)
     model: onnx.ModelProto = helper.make_model(
         graph,
         producer_name="skyenv",
@@ -58,17 +54,6 @@ def captain_file(policy: CaptainPolicy, about: Manifest) -> bytes:
     )
     helper.set_model_props(model, {manifest.KEY: about.model_dump_json()})
     return bytes(model.SerializeToString())
-
-
-def layers_of(captain: NetworkCaptain, source: object) -> list[Layer]:
-    """The reverse of `captain_file`."""
-    stored = onnx.load_from_string(captain.model).graph.initializer
-    arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in stored}
-    names = ((f"weight_{depth}", f"bias_{depth}") for depth in range(len(arrays)))
-    layers = [(arrays[weight], arrays[bias]) for weight, bias in names if weight in arrays]
-    if [len(bias) for _, bias in layers[-2:]] != [ACTION_COUNT, 1] or len(layers) < 3:
-        raise SkyenvError(f"{source}: skyenv did not train this network, and cannot adapt it")
-    return layers
 
 
 def sample_vectors(policy: CaptainPolicy, scenario: Scenario | Deck) -> Iterator[Vector]:

@@ -16,6 +16,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
+from skyagents.captains.graph import Layer
 from skyagents.training.muon import Muon
 from skyenv import FEATURES
 from skyenv.captain import Observations
@@ -24,8 +25,6 @@ from skyenv.terms import ACTION_COUNT
 MASKED_LOGIT = -1e9
 BARRIER = 0.1
 LEAST_SPREAD = 0.2  # so that a rare flag is not blown up into a huge input
-
-Layer = tuple[NDArray[np.float32], NDArray[np.float32]]
 
 
 class Trunk(BaseFeaturesExtractor):

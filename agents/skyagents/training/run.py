@@ -13,14 +13,14 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import ConvertCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
+from skyagents.captains.graph import Layer, layers_of
 from skyagents.captains.loading import CAPTAIN_FILE, load_network, load_unattended
 from skyagents.files import write_whole
 from skyagents.training import curves, resumption
 from skyagents.training.checkpoints import Checkpoints, Scores
-from skyagents.training.export import layers_of
 from skyagents.training.league import League
 from skyagents.training.league_env import LeagueEnv
-from skyagents.training.policy import CaptainPolicy, Layer
+from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import PAST, SELF, Recipe
 from skyagents.training.resumption import Standing, Tensors
 from skyagents.training.run_folder import (
@@ -195,7 +195,7 @@ def _learner(recipe: Recipe, env: LeagueEnv, network: dict[str, object], seed: i
 
 def _inheritance(recipe: Recipe) -> list[Layer] | None:
     name = recipe.start_from
-    return None if name is None else layers_of(load_network(name), name)
+    return None if name is None else layers_of(load_network(name).model, name)
 
 
 def _judges_and_rivals(

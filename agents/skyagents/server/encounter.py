@@ -1,0 +1,77 @@
+"""A battle between a player and a captain."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass, field, replace
+
+from numpy.typing import ArrayLike
+
+from skyagents.server.refusals import refusal
+from skyenv import Action, Battle, Captain, Request
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far a battle has got. It never changes, so any thread may read it."""
+
+    battle: Battle
+    orders: tuple[Action, ...] = ()
+    """The player's."""
+    told: tuple[int, ...] = ()
+    """How many events the player had seen before each of them."""
+
+    @property
+    def turn(self) -> int:
+        return len(self.orders)
+
+
+@dataclass
+class Encounter:
+    standing: Standing
+    scenario: str
+    side: int
+    opponent: str
+    captain: Captain
+    slot: int = 0
+    id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    touched: float = field(default_factory=time.monotonic)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def is_new(self, turn: int, order: Action) -> bool:
+        """False for an order that has been applied. One that cannot be is refused."""
+        now = self.standing
+        if turn < now.turn and now.orders[turn] is order:
+            return False
+        if turn < now.turn:
+            given = f"turn {turn} has had its order, {now.orders[turn].name}"
+            raise refusal(409, "body.turn", f"{given}; this is turn {now.turn}")
+        if now.battle.over:
+            raise refusal(409, "body.turn", "the battle is over")
+        if turn > now.turn:
+            raise refusal(409, "body.turn", f"this is turn {now.turn}, not {turn}")
+        if order not in (legal := now.battle.legal_orders(self.side)):
+            names = ", ".join(each.name for each in legal)
+            raise refusal(422, "body.order", f"{order.name} is not legal now; choose from {names}")
+        return True
+
+    def play(self, order: Action | None) -> None:
+        """Give any order, and play on to the player's next question; all or nothing.
+
+        The captain picks only once the player has sealed, so its time to answer betrays nothing.
+        """
+        now, enemy = self.standing, 1 - self.side
+        after = replace(now, battle=now.battle.copy())
+        battle = after.battle
+        if order is not None:
+            told = len(battle.events(self.side))
+            after = Standing(battle, (*now.orders, order), (*now.told, told))
+            battle.order(self.side, order)
+        while battle.asked == (enemy,):
+            battle.order(enemy, battle.ask(self, enemy))
+        battle.events()  # decoded now, so that readers change nothing
+        self.standing = after
+
+    def decide(self, request: Request) -> ArrayLike:
+        """The captain's order, asked for in this battle's slot, which keeps its memory apart."""
+        return self.captain.decide(replace(request, slots=request.slots + self.slot))
