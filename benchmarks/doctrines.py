@@ -4,7 +4,10 @@ import typer
 
 import skyagents
 from skyagents.captains.doctrines import DOCTRINES
+from skyenv import Stage
+from skyenv.render.orders import ORDERS_OF
 
+MANEUVERS = ORDERS_OF[Stage.MANEUVERS][:-1]
 FLIGHT = ("ACCELERATE", "DIVE", "EVADE")
 
 
@@ -27,9 +30,12 @@ def main(scenario: str = "raid", games: int = 10_000, seed: int = 101) -> None:
         hunted = skyagents.match(name, "gunner", scenario, games, seed=seed, seat=1)
         tallies = hunting.ships[0].mean_tallies
         deeds = (f"{deed} {tallies[deed]:.2f}" for deed in ("grapples", "shots", "rams"))
-        flight = sum(hunted.mean_orders[0].get(order, 0) for order in FLIGHT) / hunted.mean_rounds
+        picks = {order.name: hunted.mean_orders[0].get(order.name, 0) for order in MANEUVERS}
+        flight = sum(picks[order] for order in FLIGHT) / sum(picks.values())
         escapes = hunted.ships[1].fates["escaped"] / games
-        print(f"  {name:8} {'  '.join(deeds)} | flight/round {flight:.2f}  escapes {escapes:.2f}")
+        print(
+            f"  {name:8} {'  '.join(deeds)} | share of flight {flight:.2f}  escapes {escapes:.2f}"
+        )
 
 
 if __name__ == "__main__":

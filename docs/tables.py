@@ -6,6 +6,7 @@ A page asks for a table with the lines `<!-- table: NAME -->` and `<!-- end -->`
 import inspect
 import json
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import partial
@@ -17,7 +18,7 @@ from pydantic import BaseModel
 
 from skyagents.server import limits as server_limits
 from skyagents.training.recipe import Learning, Recipe, Shaping, load_recipe
-from skyenv import FEATURES, SCENARIOS, Action, Deck, Rules, Scenario, load_scenario
+from skyenv import FEATURES, SCENARIOS, Action, Battle, Deck, Rules, Scenario, load_scenario
 from skyenv.render.orders import ORDERS_OF
 from skyenv.sheets import limits
 from skyenv.sheets.classes import Hull, Mount, WeaponKind
@@ -28,6 +29,7 @@ from skyenv.sheets.schema import MODELS, schema
 from skyenv.sheets.side import Side
 from skyenv.sheets.voyage import Leg, Pirates, VoyageSheet
 from skyenv.sheets.yard import Yard
+from skyenv.situation import situation_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -178,8 +180,19 @@ TABLES: dict[str, Callable[[], Rows]] = {
 
 
 def markdown(name: str) -> str:
+    if name == "example query":
+        return example_query()
     heading, *rows = ([" ".join(str(cell).split()) for cell in row] for row in TABLES[name]())
     return "".join(f"| {' | '.join(row)} |\n" for row in [heading, ["---"] * len(heading), *rows])
+
+
+def example_query() -> str:
+    """A whole request to `decide`, as a block of JSON."""
+    moment = {"range": 2, "first_round": 3, "first_stage": "attack"}
+    battle = Battle(Scenario.model_validate(load_scenario("raid").model_dump() | moment))
+    legal = [order.name for order in battle.legal_orders(0)]
+    query = json.dumps({"situation": situation_of(battle.observe(0)[0]), "legal": legal})
+    return f"```json\n{textwrap.fill(query.replace(': ', ':'), 110)}\n```\n"
 
 
 def refreshed(page: str) -> str:

@@ -39,7 +39,9 @@ def read_saved(text: str, source: object) -> SavedBattle:
     try:
         tables = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise SheetError(f"{source}: this is not valid JSON: {error}") from None
+        raise SheetError(
+            f"{source}: this is not valid JSON, as a saved battle is: {error}"
+        ) from None
     if not isinstance(tables, dict) or tables.get("kind") != "skyenv battle":
         raise SheetError(f"{source}: this is not a saved skyenv battle")
     if isinstance(written_as := tables.get("format"), int) and written_as > FORMAT:

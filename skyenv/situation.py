@@ -7,7 +7,17 @@ from numpy.typing import NDArray
 
 from skyenv.captain import Masks, Observations
 from skyenv.engine.features import FEATURES, SCALES
-from skyenv.terms import ACTION_COUNT, Action
+from skyenv.render.orders import ORDERS_OF
+from skyenv.terms import ACTION_COUNT, Action, Stage
+
+QUESTIONS = {
+    "asked_stance": ORDERS_OF[Stage.STANCE],
+    "asked_range": ORDERS_OF[Stage.RANGE],
+    "asked_maneuver": ORDERS_OF[Stage.MANEUVERS],
+    "asked_boarding": ORDERS_OF[Stage.BOARDING],
+    "asked_target": ORDERS_OF[Stage.TARGETS],
+}
+"""Each stage's flag, and the orders that can answer it."""
 
 _NAMES = [feature.name for feature in FEATURES]
 

@@ -13,7 +13,7 @@ export class CaptainError extends Error {}
 
 /** A trained captain. It keeps no memory, so one serves any number of battles. */
 export class Captain {
-  /** @param weights The text of `captain.json` from `skyenv export`, or that text parsed. */
+  /** @param weights `captain.json` from `skyenv export`: as text, as bytes, or parsed. */
   constructor(weights: string | object);
 
   readonly features: readonly Feature[];

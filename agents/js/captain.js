@@ -10,21 +10,25 @@ export class CaptainError extends Error {
 export class Captain {
   #layers;
   #names;
+  #questions;
+  #signed;
 
   constructor(weights) {
-    const plain = typeof weights === "string" ? parse(weights) : weights;
+    const plain = parse(weights);
     if (plain?.kind !== "skyenv captain") {
       fail("this is not a captain's plain weights; `skyenv export` writes them as captain.json");
     }
     if (plain.format !== FORMAT) {
       fail(`this is captain format ${plain.format}, and this loader reads ${FORMAT}; upgrade it`);
     }
-    for (const key of ["features", "actions", "layers", "test_vectors"]) {
-      if (!Array.isArray(plain[key])) fail(`this captain is damaged: it has no list of ${key}`);
+    for (const key of ["features", "actions", "signed", "layers", "test_vectors"]) {
+      if (!Array.isArray(plain[key]) || !plain[key].length) fail(`this captain is damaged: it has no list of ${key}`);
     }
     this.features = plain.features;
     this.actions = plain.actions;
     this.#names = new Set(this.features.map((feature) => feature?.name));
+    this.#questions = Object.entries(plain.questions ?? fail("this captain has no questions"));
+    this.#signed = new Set(plain.signed);
     this.#layers = readLayers(plain.layers, this.features.length, this.actions.length);
     for (const vector of plain.test_vectors) {
       const found = this.run(vector?.observation, vector?.action_mask);
@@ -43,12 +47,13 @@ export class Captain {
     }
     return Float32Array.from(this.features, ({ name, scale }) => {
       const quantity = situation[name];
-      if (typeof quantity !== "boolean" && !Number.isSafeInteger(quantity)) {
+      if (!Number.isSafeInteger(quantity) && !(scale === 1 && typeof quantity === "boolean")) {
         fail(`${name} must be a whole number, not yet scaled, and is ${shown(quantity)}`);
       }
       if (scale === 1 && Number(quantity) !== 0 && Number(quantity) !== 1) {
         fail(`${name} is a flag, so it must be 0, 1, true or false, and is ${quantity}`);
       }
+      if (quantity < 0 && !this.#signed.has(name)) fail(`${name} must be at least 0, not ${quantity}`);
       return quantity / scale;
     });
   }
@@ -82,6 +87,7 @@ export class Captain {
   probabilities(situation, legal) {
     const mask = this.mask(legal);
     const chances = this.run(this.observe(situation), mask);
+    this.#checkQuestion(situation, legal);
     const pairs = this.actions.map((order, action) => [order, chances[action]]);
     return Object.fromEntries(pairs.filter((_, action) => mask[action]));
   }
@@ -96,9 +102,24 @@ export class Captain {
     const possible = chances.filter(([, chance]) => chance > 0);
     return (possible.find(([, chance]) => (left -= chance) < 0) ?? possible.at(-1))[0];
   }
+
+  // A network would answer a muddled question without complaint.
+  #checkQuestion(situation, legal) {
+    const asked = this.#questions.filter(([flag]) => situation[flag]);
+    if (asked.length !== 1) {
+      fail(`exactly one of ${this.#questions.map(([flag]) => flag).join(", ")} must be 1`);
+    }
+    const [[flag, answers]] = asked;
+    const stray = legal.find((order) => !answers.includes(order));
+    if (stray) fail(`${stray} is no answer to ${flag}`);
+  }
 }
 
-function parse(text) {
+function parse(weights) {
+  if (weights instanceof Promise) fail("these weights are a promise; await it first");
+  const isBytes = weights instanceof ArrayBuffer || ArrayBuffer.isView(weights);
+  const text = isBytes ? new TextDecoder().decode(weights) : weights;
+  if (typeof text !== "string") return text;
   try {
     return JSON.parse(text.trimStart()); // which also drops a byte-order mark
   } catch (error) {

@@ -22,5 +22,7 @@ def write_whole(path: Path, content: bytes) -> None:
 def check_new(path: Path) -> None:
     """Refuse a file that is there already, and make the folder for one that is not."""
     if os.path.lexists(path):
-        raise SkyenvError(f"{path} exists, and is left as it is; name a new one with --out")
+        raise SkyenvError(f"{path} exists, and is left as it is; write elsewhere with --out")
+    if files := [folder for folder in path.parents if folder.is_file()]:
+        raise SkyenvError(f"cannot write {path}: {files[0]} is a file, not a folder")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """Runs the engine's steps on every tape of dice that they can take."""
 
 import functools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, cast
@@ -53,11 +54,15 @@ def record_of(state: bytes) -> BattleState:
     return cast(BattleState, np.frombuffer(state, dtype_of(BattleState))[0])
 
 
+class TooManyWays(Exception):  # noqa: N818
+    """An enumeration has used up its runs."""
+
+
 class Enumeration:
     """Every future of a battle that is waiting for dice, as far as no order is needed."""
 
-    def __init__(self, battle: Battle) -> None:
-        self._rules = battle.scenario.rules
+    def __init__(self, battle: Battle, most_runs: float = math.inf) -> None:
+        self._rules, self._runs_left = battle.scenario.rules, most_runs
         self._after: Records = blank(BattleState)
         self._tables = blank(Table)
         self._tables["taped"] = self._tables["logging"] = True
@@ -100,6 +105,9 @@ class Enumeration:
         # The totals before a tape's last are still in place, since the search is depth first.
         tapes = [(0, 0, 1.0) if first_roll is None else (1, first_roll, 1.0)]
         while tapes:
+            self._runs_left -= 1
+            if self._runs_left < len(tapes):
+                raise TooManyWays
             count, last_total, chance = tapes.pop()
             tape[count - 1], length[0] = last_total, count
             used[0] = halted[0] = logged[0] = 0

@@ -1,38 +1,44 @@
 """The odds of each order that is open to a side, from what that side can see."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import cast
 
 import numpy as np
 
 from skyenv.battle import Battle
-from skyenv.engine.maneuvers import plan_maneuver
-from skyenv.engine.movement import legal_stances
+from skyenv.engine.boarding import legal_boarding_orders
+from skyenv.engine.maneuvers import picks, plan_maneuver
+from skyenv.engine.movement import legal_ranges, legal_stances, range_order
 from skyenv.engine.ship import bit, engaged
 from skyenv.engine.state import BattleState, Step
 from skyenv.engine.table import Outcome, What
-from skyenv.odds.enumeration import Enumeration, States, record_of
+from skyenv.odds.enumeration import Enumeration, States, TooManyWays, record_of
 from skyenv.odds.gunnery import summed
-from skyenv.odds.staging import chance_of, passed
+from skyenv.odds.staging import breaks_up, chance_of, passed
+from skyenv.render.orders import ORDERS_OF
 from skyenv.terms import Action, Stage
 
 Chances = dict[str, float]
 """What may come of an order, in words, with its chance."""
 
-_RESISTANCE = {
-    Action.CLOSE: (Action.WITHDRAW, Action.TRACK),
-    Action.TRACK: (Action.CLOSE, Action.WITHDRAW),
-    Action.WITHDRAW: (Action.CLOSE, Action.TRACK),
-}
+MOST_RUNS = 50_000
+"""Of the engine, for one order: about a second. Only far larger dice than the posts' need more."""
+
+_MOVES = {Action.CLOSE: "close", Action.WITHDRAW: "draw away"}
 
 
 def order_odds(battle: Battle, side: int) -> dict[Action, Chances]:
-    """For each legal order; empty for one that needs no dice."""
-    reckon, future = _RECKONERS.get(battle.stage(side)), Enumeration(battle)
-    return {
-        order: reckon(future, _as_side_0(battle, side), order) if reckon else {}
-        for order in battle.legal_orders(side)
-    }
+    """For each legal order; empty for one that needs no dice, or has too many to list."""
+    odds: dict[Action, Chances] = {order: {} for order in battle.legal_orders(side)}
+    if reckon := _RECKONERS.get(battle.stage(side)):
+        for order in odds:
+            with suppress(TooManyWays):
+                odds[order] = reckon(
+                    Enumeration(battle, MOST_RUNS), _as_side_0(battle, side), order
+                )
+    return odds
 
 
 def _as_side_0(battle: Battle, side: int) -> BattleState:
@@ -56,17 +62,20 @@ def _share(states: States, holds: Callable[[BattleState], object]) -> float:
 
 def _stance(future: Enumeration, view: BattleState, order: Action) -> Chances:
     own, enemy = view.ships
-    open_to_it = [each for each in _RESISTANCE[order] if legal_stances(view, enemy) & bit(each)]
-    if not open_to_it:
-        return {}
-    own.orders.choice, enemy.orders.choice = order, open_to_it[0]
-    after = future.until(_at(view, Step.STANCE), lambda state: state.step != Step.STANCE)
-    chances = {"wins a contest": _share(after, lambda state: state.ships[0].advantage)}
-    if order is not Action.TRACK:
-        chances["moves, if opposed"] = _share(after, lambda state: state.ships[0].lead)
-    if open_to_it[0] is not Action.TRACK:
-        chances["loses ground, if opposed"] = _share(after, lambda state: state.ships[1].lead)
+    chances: Chances = {}
+    for reply in ORDERS_OF[Stage.STANCE]:
+        if reply is not order and legal_stances(view, enemy) & ~enemy.forbidden & bit(reply):
+            own.orders.choice, enemy.orders.choice = order, reply
+            after = future.until(_at(view, Step.STANCE), lambda state: state.step != Step.STANCE)
+            if order in _MOVES:
+                chances[f"you may {_MOVES[order]}, if opposed"] = _share(after, partial(_moves, 0))
+            if reply in _MOVES:
+                chances[f"it may {_MOVES[reply]}, if it tries"] = _share(after, partial(_moves, 1))
     return chances
+
+
+def _moves(side: int, state: BattleState) -> bool:
+    return legal_ranges(state, state.ships[side]) != bit(range_order(state.range))
 
 
 def _maneuver(future: Enumeration, view: BattleState, order: Action) -> Chances:
@@ -86,6 +95,13 @@ def _maneuver(future: Enumeration, view: BattleState, order: Action) -> Chances:
     chances = {"succeeds": slots[-1 - plan[::-1].index(order)]} if order in plan else {}
     if len(plan) > len(chances):
         chances["whole plan succeeds"] = float(np.prod(slots))
+    if order is Action.RAM:
+        own.ramming = picks(own, order)
+        with suppress(TooManyWays):
+            blows = future.stories(_at(view, Step.RAM))
+            for side, whom in ((1, "it"), (0, "you")):
+                wrecks = sum(chance for story, chance in blows if breaks_up(story, side))
+                chances[f"wrecks {whom}"] = chances["succeeds"] * wrecks
     return chances
 
 
@@ -93,6 +109,8 @@ def _shot(future: Enumeration, view: BattleState, order: Action) -> Chances:
     if order is Action.HOLD_FIRE:
         return {}
     own = view.ships[0]
+    # Earlier shots may take its target first, in too many ways to list.
+    proviso = " by itself" * any(weapon.aim for weapon in own.weapons)
     for k in range(own.weapon_count):
         own.weapons[k].aim = order if k == own.orders.weapon else Action.WAIT
     shot = summed(future.stories(_at(view, Step.GUNFIRE)))
@@ -104,7 +122,7 @@ def _shot(future: Enumeration, view: BattleState, order: Action) -> Chances:
         "starts a fire": shot.fire,
         "wrecks the ship": shot.wreck,
     }
-    return {"hits": shot.hit} | {effect: chance for effect, chance in effects.items() if chance}
+    return {"hits": shot.hit} | {effect + proviso: p for effect, p in effects.items() if p}
 
 
 def _boarding(future: Enumeration, view: BattleState, order: Action) -> Chances:
@@ -123,6 +141,8 @@ def _boarding(future: Enumeration, view: BattleState, order: Action) -> Chances:
     if order is Action.STRIKE or not engaged(view):
         return {}
     if order is Action.HOLD:
+        if not legal_boarding_orders(view, enemy) & ~enemy.forbidden & bit(Action.BOARD):
+            return {}
         enemy.party.order = Action.BOARD
     bout = future.stories(future.until(_at(view, Step.MELEE), lambda state: state.cursor > 0))
     if order is Action.HOLD:

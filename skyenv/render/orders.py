@@ -33,7 +33,7 @@ MEANINGS = {
     Action.EVADE: "Be harder to hit this round",
     Action.HEAVE_TO: "Shed a point of speed; more picks share one slot and add dice",
     Action.POSITION: "Gain on the next Captain contest",
-    Action.RAM: "Put a spare point of movement into a ram; more picks share one slot",
+    Action.RAM: "Ram with a spare point, and take half the damage; more picks share one slot",
     Action.ROLL: "Add armor against weapons, and fire none this round",
     Action.DONE: "Seal the maneuvers",
     Action.HOLD_FIRE: "Keep this weapon loaded",
@@ -61,10 +61,14 @@ def prompt(observation: Observations) -> str:
         names = [order.name.lower() for order in ORDERS_OF[Stage.MANEUVERS][:-1]]
         picks = [name for name in names for _ in range(round(seen[f"picked_{name}"]))]
         plan = f"So far: {', '.join(picks)}. " * bool(picks)
+        plan += f"Spare points to ram with: {seen.spare - seen.picked_ram:.0f}. " * bool(seen.spare)
         if seen.free_slots > 0:
             return f"{plan}Free slots: {seen.free_slots:.0f}. Your maneuver?"
         return f"{plan}No slot is free, and pressing on adds dice to the checks. Your maneuver?"
     if seen.asked_boarding:
         return "Your boarding order?"
     dice, needs = seen.weapon_dice, seen.weapon_to_hit
-    return f"This weapon does {dice:.0f}d, and hits on {needs:.0f} unaimed. Its target?"
+    more = f" ({seen.weapons_to_follow:.0f} more to follow)" * bool(seen.weapons_to_follow)
+    return (
+        f"This weapon{more} does {dice:.0f}d, and hits unaimed on {needs:.0f} or under. Its target?"
+    )

@@ -177,6 +177,8 @@ def _over_house_designs(side: Any, tables: dict[str, Any]) -> Any:
     for key in ("hulls", "weapon_kinds"):
         own, house = side.get(key) if isinstance(side, dict) else None, tables.get(key)
         if isinstance(own, dict) and isinstance(house, dict):
+            if max(len(own), len(house)) > limits.DESIGNS:  # refused later, and slow to match
+                continue
             built = {name: merge(house.get(find_name(name, house)), own[name]) for name in own}
             side = side | {key: built}
     return side

@@ -52,10 +52,10 @@ test("either end of the random numbers gives a legal order", () => {
   }
 });
 
-test("weights may be parsed or have a byte-order mark, and flags may be booleans", () => {
+test("weights may be parsed, bytes or have a byte-order mark, and flags may be booleans", () => {
   const wanted = captain.probabilities(situation, legal);
   assert.deepEqual(Object.keys(wanted), legal);
-  for (const weights of [JSON.parse(text), `\ufeff${text}`]) {
+  for (const weights of [JSON.parse(text), read("captain.json"), `\ufeff${text}`]) {
     const flagged = { ...situation, at_sea: Boolean(situation.at_sea) };
     assert.deepEqual(new Captain(weights).probabilities(flagged, legal), wanted);
   }
@@ -70,6 +70,11 @@ test("a bad question is an error that names the cause", () => {
     refuses(() => captain.observe({ ...situation, range }), /range must be a whole number/);
   }
   refuses(() => captain.observe({ ...situation, at_sea: 2 }), /at_sea is a flag/);
+  refuses(() => captain.observe({ ...situation, own_hull: -1 }), /own_hull must be at least 0/);
+  refuses(() => captain.observe({ ...situation, own_sails: true }), /must be a whole number/);
+  refuses(() => captain.probabilities(situation, [...legal, "WAIT"]), /WAIT is no answer to asked_/);
+  const muddled = { ...situation, asked_stance: 1, asked_range: 1 };
+  refuses(() => captain.probabilities(muddled, legal), /exactly one of asked_stance/);
   refuses(() => captain.decide(situation, [], Math.random), /at least one order/);
   refuses(() => captain.decide(situation, ["CLOZE"], Math.random), /unknown order "CLOZE"/);
   refuses(() => captain.decide(situation, legal), /source of random numbers/);
@@ -79,6 +84,7 @@ test("a bad question is an error that names the cause", () => {
 test("bad weights are an error that names the cause", () => {
   const plain = JSON.parse(text);
   refuses(() => new Captain(text.slice(0, 9999)), /not whole JSON/);
+  refuses(() => new Captain(Promise.resolve(text)), /await it/);
   refuses(() => new Captain({ cases }), /not a captain's plain weights/);
   refuses(() => new Captain({ ...plain, format: 2 }), /format 2/);
   refuses(() => new Captain({ ...plain, layers: plain.layers.slice(1) }), /layer 0/);

@@ -165,6 +165,15 @@ def test_a_full_server_drops_only_finished_and_idle_battles(offer, monkeypatch):
     assert client.get(f"/battles/{first['id']}").status_code == 200  # the other was idler
 
 
+def test_the_opponent_may_not_think_without_end_over_an_inline_scenario(client, monkeypatch):
+    monkeypatch.setattr(limits, "THINKING_SECONDS", 0)
+    helpless = {"condition": {"sails_lost": 4}, "speed": 0, "weapons": []}
+    wanted = {"scenario": {"extends": "raid", "sides": [{}, helpless]}, "side": 1}
+    answer = client.post("/battles", json=wanted | {"opponent": "hasty"})
+    assert fault(answer).startswith("422 body.opponent: hasty needs over 0 seconds")
+    assert list(views(client, start(client, opponent="hasty")))[-1]["result"]
+
+
 def test_a_hint_is_the_admirals_likeliest_order(client):
     view = start(client)
     query = {"situation": view["question"]["situation"], "legal": legal(view)}

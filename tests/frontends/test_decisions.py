@@ -52,7 +52,7 @@ def test_any_situation_within_bounds_gets_a_legal_order(client, cases, captain):
 @pytest.mark.parametrize(
     ("quantities", "words"),
     [
-        ({"own_hul": 3}, "body.situation.own_hul: Extra"),
+        ({"own_hul": 3}, "body.situation.own_hul: unknown key; did you mean 'own_hull'"),
         ({"own_hull": None}, "body.situation.own_hull: Input should be a valid integer"),
         ({"own_hull": 0.75}, "body.situation.own_hull: Input should be a valid integer"),
         ({"own_hull": -1}, "body.situation.own_hull: Input should be greater"),

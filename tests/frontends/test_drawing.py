@@ -41,7 +41,7 @@ def test_every_moment_of_a_battle_is_drawn_with_its_figures(name):
     battle = Battle(name, 2)
     while not battle.over:
         scene, shown = play(battle, len(battle.history) + 1).scene(), texts(battle.draw())
-        assert {scene.heading, *(str(ship.hull) for ship in scene.ships)} <= set(shown)
+        assert {scene.heading, *(str(ship.sails) for ship in scene.ships)} <= set(shown)
 
 
 def test_a_battle_before_its_sighting_or_with_no_events_is_drawn():

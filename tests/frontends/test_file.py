@@ -10,6 +10,7 @@ import pytest
 from onnx import TensorProto, helper
 
 import skyagents
+from skyagents.captains.network import NetworkCaptain
 from skyagents.captains.roster import ROSTER, file_of
 from skyenv import FEATURES, Action, SkyenvError
 from skyenv.render.orders import ORDERS_OF
@@ -39,6 +40,11 @@ def test_an_observation_is_the_situation_over_the_scales(cases):
 
 def test_the_cases_reach_every_order(cases):
     assert {order for case in cases for order in case["legal"]} == {*Action.__members__} - {"WAIT"}
+
+
+def test_the_default_number_of_cases_moves_every_feature(cases):
+    spans = np.ptp(column(cases[:1000], "observation", float), axis=0)
+    assert not [feature.name for feature, span in zip(FEATURES, spans, strict=True) if not span]
 
 
 def test_the_manual_says_exactly_when_each_order_is_legal(cases):
@@ -115,6 +121,16 @@ def test_a_file_that_is_more_or_less_than_a_captain_is_refused(tmp_path, change,
         skyagents.load(tmp_path / "odd.onnx")
 
 
+@pytest.mark.parametrize("key", ["features", "actions", "test_vectors"])
+def test_a_manifest_that_lacks_a_list_is_refused(tmp_path, key):
+    model = onnx.load(file_of("midshipman"))
+    del (about := json.loads(model.metadata_props[0].value))[key]
+    helper.set_model_props(model, {"skyenv": json.dumps(about)})
+    onnx.save(model, tmp_path / "odd.onnx")
+    with pytest.raises(SkyenvError, match=key):
+        skyagents.load(tmp_path / "odd.onnx")
+
+
 def test_an_oversized_file_is_refused(tmp_path):
     with (tmp_path / "huge.onnx").open("wb") as file:
         file.truncate(100_000_001)
@@ -130,7 +146,11 @@ def test_plain_weights_are_not_taken_for_the_onnx_file(exported):
 def test_a_network_that_the_plain_weights_cannot_hold_is_not_exported(skyenv, tmp_path):
     model = onnx.load(file_of("midshipman"))
     next(node for node in model.graph.node if node.op_type == "Relu").op_type = "Tanh"
-    about = json.loads(model.metadata_props[0].value) | {"test_vectors": []}
+    about = json.loads(model.metadata_props[0].value)
+    tanh = NetworkCaptain(model.SerializeToString())
+    for each in about["test_vectors"]:
+        (found,) = tanh.probabilities([each["observation"]], [each["action_mask"]])
+        each["probabilities"] = found.tolist()
     helper.set_model_props(model, {"skyenv": json.dumps(about)})
     onnx.save(model, tmp_path / "tanh.onnx")
     assert "not a plain ReLU network" in skyenv("export tanh.onnx --cases 1")[0]

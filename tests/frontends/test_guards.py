@@ -1,6 +1,7 @@
 """What a request may name, who may send it, and how large it may be."""
 
 import json
+import socket
 
 import httpx2
 import pytest
@@ -29,7 +30,7 @@ GAME = "http://localhost:5173"
         ({"opponent": "skyenv:RandomCaptain"}, "opponent: must be a name, and no path or module"),
         ({"opponent": "human"}, "opponent: unknown name"),
         ({"opponent": "search@50000"}, "opponent: unknown name"),
-        ({"opponent": "search", "scenario": {"extends": "raid", "rounds": 101}}, "scenario.rounds"),
+        ({"scenario": {"extends": "raid", "rounds": 101}}, "scenario.rounds"),
         (
             {"scenario": {"extends": "raid", "ronds": 3}},
             "scenario.ronds: unknown key; did you mean",
@@ -41,10 +42,11 @@ GAME = "http://localhost:5173"
             {"scenario": {"sides": json.loads("[" * 99 + "]" * 99)}},
             "scenario: its tables and lists",
         ),
+        ({"scenario": {"extends": "raid", "hulls": {"galley": {"size": 21}}}}, "scenario.sides.0"),
         ({"scenario": 3}, "scenario: must be the name"),
         ({"side": 2}, "side: must be a whole number from 0 to 1"),
         ({"seed": -1}, "seed: must be a whole number"),
-        ({"seat": 0}, "seat: Extra"),
+        ({"seat": 0}, "seat: unknown key"),
     ],
 )
 def test_a_bad_start_is_named(client, wanted, words):
@@ -55,7 +57,7 @@ def test_a_bad_start_is_named(client, wanted, words):
 @pytest.mark.parametrize(
     ("content", "headers", "words"),
     [
-        (b"{", JSON, "422 body.1: JSON decode error"),
+        (b"{", JSON, "400 body: this is not valid JSON: Expecting"),
         (b"\xff\xff", JSON, "400 body"),
         (b"[" * 50_000, JSON, "400 body"),
         (b"{}", {"content-type": "text/plain"}, "415 header.content-type"),
@@ -123,6 +125,18 @@ def test_own_captains_and_scenarios_are_offered_without_their_paths(exported):
 )
 def test_a_bad_offer_stops_the_server_from_starting(skyenv, options, words):
     assert words in skyenv(f"serve --port 0 {options}")[0]
+
+
+def test_a_port_in_use_is_named_before_anything_is_loaded(skyenv):
+    with socket.create_server(("127.0.0.1", 0)) as ours:
+        status, _, notices = skyenv(f"serve --port {ours.getsockname()[1]}")
+    assert "already in use" in status and not notices
+
+
+def test_a_refused_origin_is_logged_once(client, caplog):
+    for _ in range(2):
+        client.get("/captains", headers={"origin": "http://localhost:4321"})
+    assert caplog.text.count("localhost:4321") == 1
 
 
 def test_the_real_server_has_its_docs_and_names_no_folder(address):

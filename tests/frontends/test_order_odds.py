@@ -4,6 +4,7 @@ import pytest
 
 from skyenv import SCENARIOS, Action, Battle, Outcome, RandomCaptain, What, odds
 from skyenv.odds.orders import order_odds
+from skyenv.odds.staging import ready_to_ram
 from tests.game.support import either_seat, seated
 from tests.rules.table import galley, scenario, ship
 
@@ -34,9 +35,31 @@ def outcomes(battle, what):
 def test_a_stance(seat):
     chances = order_odds(Battle(fight(seat, {"speed": 1}, range=5)), seat)[Action.CLOSE]
     contest = odds.contest(fight(0, {"speed": 1}))
-    assert chances["wins a contest"] == pytest.approx(contest.advantage)
-    assert chances["moves, if opposed"] == pytest.approx(contest.closes.at_least(1))
-    assert chances["loses ground, if opposed"] == pytest.approx(contest.opens.at_least(1))
+    assert chances == pytest.approx({
+        "you may close, if opposed": contest.closes.at_least(1),
+        "it may draw away, if it tries": contest.opens.at_least(1),
+    })  # fmt: skip
+
+
+def test_a_stance_counts_no_move_that_cannot_be_made():
+    battle = Battle(scenario(galley(), galley(forbid=["withdraw"]), range=0))
+    assert order_odds(battle, 0)[Action.CLOSE] == {"you may close, if opposed": 0}
+
+
+@either_seat
+def test_a_ram(seat):
+    battle = Battle(fight(seat, ready_to_ram(3), range=0, first_stage="maneuvers"))
+    battle.order(seat, Action.RAM)
+    wanted = odds.ram(fight(0), 2)
+    chances = {"succeeds": wanted.lands, "wrecks it": wanted.wreck, "wrecks you": wanted.own_wreck}
+    assert order_odds(battle, seat)[Action.RAM] == pytest.approx(chances) and wanted.wreck > 0.01
+
+
+def test_a_ram_of_too_many_dice_to_list_still_has_its_check():
+    rammer = ready_to_ram(3) | {"customizations": ["ram"]}
+    rules = {"ram_dice": 100, "prow_dice": 10}
+    battle = Battle(fight(0, rammer, range=0, first_stage="maneuvers", rules=rules))
+    assert list(order_odds(battle, 0)[Action.RAM]) == ["succeeds"]
 
 
 @either_seat
@@ -58,7 +81,11 @@ def test_the_second_weapon_of_a_volley(seat):
     battle = Battle(fight(seat, {"weapons": weapons}, range=1, first_stage="attack"))
     battle.order(seat, Action.FIRE)
     wanted = odds.shot(fight(0), "fire_launcher", 1, aim="sails")
-    chances = {"hits": wanted.hit, "takes a sail": wanted.sail, "starts a fire": wanted.fire}
+    chances = {
+        "hits": wanted.hit,
+        "takes a sail by itself": wanted.sail,
+        "starts a fire by itself": wanted.fire,
+    }
     assert order_odds(battle, seat)[Action.AIM_SAILS] == pytest.approx(chances)
 
 

@@ -50,7 +50,7 @@ def fits(page):
 
 def test_a_whole_battle_by_keyboard_on_the_admirals_hints(page, address):
     set_sail(page, address)
-    expect(page.locator("#orders button").first).to_contain_text(re.compile(r"\d+% wins a contest"))
+    expect(page.locator("#orders button").first).to_contain_text(re.compile(r"\d+% you may close"))
     turn = 0
     while page.locator("#afterwards").is_hidden():
         page.keyboard.press("h")
@@ -64,6 +64,8 @@ def test_a_whole_battle_by_keyboard_on_the_admirals_hints(page, address):
     dice = [str(die) for e in battle.events(0) if e.dice <= 40 for die in e.thrown]
     assert page.locator(".dice i").all_text_contents() == dice
     assert page.locator("#trouble").is_hidden()
+    page.get_by_text("Fight again").click()
+    wait_for_turn(page, 0)
 
 
 def test_a_reload_on_a_phone_finds_the_same_battle_and_names_stay_text(page, address):
@@ -92,6 +94,15 @@ def test_a_tab_that_has_fallen_behind_catches_up(page, address):
     page.keyboard.press("1")
     wait_for_turn(page, 1)
     expect(page.locator("#trouble")).to_contain_text("has had its order, TRACK")
+
+
+def test_an_order_keeps_its_key_when_others_drop_out(page, address):
+    set_sail(page, address)
+    for turn, key in enumerate("22", 1):  # track, then climb
+        page.keyboard.press(key)
+        wait_for_turn(page, turn)
+    assert page.locator("#orders [value=CLIMB]").count() == 0
+    expect(page.locator("#orders [value=EVADE] kbd")).to_have_text("6")
 
 
 def test_a_battle_that_is_gone_leads_to_a_new_one(page, address):

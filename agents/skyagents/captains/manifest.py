@@ -91,7 +91,7 @@ def read_manifest(metadata: dict[str, str], source: object) -> Manifest:
             f"{source}: this is captain format {written_as!r:.20}, and this skyenv reads "
             f"format {FORMAT}; upgrade skyenv"
         )
-    manifest = check(Manifest, tables, source)
+    manifest = check(Manifest, {"features": [], "actions": []} | tables, source)
     learned = [(feature.get("name"), feature.get("scale")) for feature in manifest.features]
     if learned != [(feature.name, feature.scale) for feature in FEATURES]:
         raise SkyenvError(f"{source}: it learned other features than this skyenv's; train it again")

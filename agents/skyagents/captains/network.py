@@ -46,6 +46,8 @@ class NetworkCaptain(MemorylessCaptain):
 
             check_graph(model, path)
         captain = cls(model, shipped_as or path)
+        if not captain.manifest.test_vectors:
+            raise SkyenvError(f"{path}: its manifest needs at least one of test_vectors")
         if not captain._passes_its_test_vectors():
             raise SkyenvError(f"{path}: this captain is damaged: it fails its own test vectors")
         return captain

@@ -1,10 +1,11 @@
 """`skyenv serve`"""
 
+import socket
 from typing import Annotated
 
 from typer import Option
 
-_OFFER = "Also offer this {}, under NAME or its file's name. Repeat it for more."
+_OFFER = "Also offer this {}, by default under its file's or folder's name. Repeat it for more."
 
 
 def serve(
@@ -36,10 +37,29 @@ def serve(
         mend = 'in the checkout, pip install ".[serve]"'
         raise SkyenvError(f"serving needs the serve extra, for {error.name}: {mend}") from None
 
+    with _listen(host, port) as listener:
+        notice("Loading the captains and scenarios.")
+        offer = Offer.of(captain or (), scenario or ())
+        app = create_app(offer, [host], allow_origin or ())
+        offer.warm_up()
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        notice(f"Play at {address} and read the API at {address}/docs. Ctrl-C stops it.")
+        # At this level it logs no paths, which hold battles' secret ids.
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Before anything slow, so that a port in use is known at once."""
+    from skyenv import SkyenvError
+
     if not host.strip():  # which would mean every address
         raise SkyenvError("--host is empty; leave it out to serve this machine alone")
-    notice("Loading the captains and scenarios.")
-    offer = Offer.of(captain or (), scenario or ())
-    app = create_app(offer, [host], allow_origin or ())
-    offer.warm_up()
-    uvicorn.run(app, host=host, port=port, access_log=False)  # a path holds a battle's secret id
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        mend = "check --host, or take a free port with --port 0"
+        raise SkyenvError(f"cannot listen: {error.strerror}; {mend}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio would not, on this one
+    return listener

@@ -1,6 +1,7 @@
 """A captain as plain JSON weights."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,9 @@ from numpy.typing import NDArray
 from skyagents.captains.graph import Layer, layers_of
 from skyagents.captains.network import TOLERANCE, NetworkCaptain
 from skyagents.porting.cases import Decisions
-from skyenv import SkyenvError
+from skyenv import FEATURES, SkyenvError
+from skyenv.engine.features import SIGNED
+from skyenv.situation import QUESTIONS
 
 
 def plain_weights(captain: NetworkCaptain, source: object, trial: Decisions) -> dict[str, Any]:
@@ -18,7 +21,13 @@ def plain_weights(captain: NetworkCaptain, source: object, trial: Decisions) -> 
     if not _agrees(layers, trial):
         raise SkyenvError(f"{source}: this is not a plain ReLU network; use the .onnx file itself")
     plain = [{"weights": shortest(weights), "biases": shortest(bias)} for weights, bias in layers]
-    return {"kind": "skyenv captain", **captain.manifest.model_dump(mode="json"), "layers": plain}
+    return {
+        "kind": "skyenv captain",
+        **captain.manifest.model_dump(mode="json"),
+        "questions": {flag: [each.name for each in orders] for flag, orders in QUESTIONS.items()},
+        "signed": [feature.name for feature in compress(FEATURES, SIGNED)],
+        "layers": plain,
+    }
 
 
 def _agrees(layers: Sequence[Layer], trial: Decisions) -> bool:

@@ -10,10 +10,9 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from font_source_sans_pro import font_directory
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from skyagents.server import battles, decisions, limits
-from skyagents.server.gate import Gate, origin_of
+from skyagents.server.gate import BodyLimit, Gate, origin_of
 from skyagents.server.offer import Offer
 from skyagents.server.refusals import Faults, answer_refusals
 
@@ -39,12 +38,12 @@ def create_app(offer: Offer, hosts: Sequence[str] = (), origins: Sequence[str] =
 
     @app.get("/", include_in_schema=False)
     async def front_page() -> FileResponse:
-        return FileResponse(_PAGE / "index.html", headers=_OWN_FILES_ONLY)
+        return FileResponse(_PAGE.with_name("index.html"), headers=_OWN_FILES_ONLY)
 
     answer_refusals(app)
-    # The last added is the first met. The gate sees a stated length; this limit counts a stream.
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.BODY_BYTES)
-    app.add_middleware(Gate, hosts=hosts, origins=origins)
+    # The last added is the first met.
+    app.add_middleware(BodyLimit, max_body_size=limits.BODY_BYTES)
     if origins:
         app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["*"])
+    app.add_middleware(Gate, hosts=hosts, origins=origins)
     return app

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from skyagents.server import limits
 from skyagents.server.encounter import Encounter, Standing
 from skyagents.server.inline import inline_scenario
 from skyagents.server.messages import GivenOrder, Hint, NewBattle, Odds, ScenarioOffered, View
@@ -15,7 +14,7 @@ from skyagents.server.refusals import refusal
 from skyagents.server.register import Register
 from skyagents.server.views import view_of
 from skyagents.table.advice import chances_of
-from skyenv import SCENARIOS, Action, Battle, Deck, MemorylessCaptain, Scenario
+from skyenv import SCENARIOS, Battle, Deck, Scenario
 from skyenv.inputs import check_seed
 from skyenv.odds.orders import order_odds
 from skyenv.sheets.deck import variants_of
@@ -30,12 +29,6 @@ def routes(offer: Offer) -> APIRouter:
     chartroom = ThreadPoolExecutor(max_workers=1)
     listed = [_listed(name, scenario) for name, scenario in offer.scenarios.items()]
 
-    async def play(encounter: Encounter, order: Action | None) -> None:
-        if isinstance(encounter.captain, MemorylessCaptain):
-            encounter.play(order)
-        else:
-            await asyncio.wrap_future(chartroom.submit(encounter.play, order))
-
     def under_way(battle: str) -> tuple[Standing, int]:
         encounter = register.find(battle)
         if (now := encounter.standing).battle.over:
@@ -48,13 +41,13 @@ def routes(offer: Offer) -> APIRouter:
         return listed
 
     @router.post("/battles", status_code=201)
-    async def start(wanted: NewBattle) -> View:
+    async def start(wanted: NewBattle | None = None) -> View:
         """Start a battle, and get your first question."""
-        encounter = await asyncio.to_thread(_begin, offer, wanted)
+        encounter = await asyncio.to_thread(_begin, offer, wanted or NewBattle())
         register.add(encounter)
         try:
             async with encounter.lock:
-                await play(encounter, None)
+                await encounter.play(None, chartroom)
         except Exception:
             register.remove(encounter)
             raise
@@ -63,7 +56,8 @@ def routes(offer: Offer) -> APIRouter:
     @router.get("/battles/{battle}")
     async def view(battle: str, since: Annotated[int, Query(ge=0)] = 0) -> View:
         """The battle as it stands, with its events from number `since`."""
-        return view_of(register.find(battle), since)
+        async with (encounter := register.find(battle)).lock:  # an order may be under way
+            return view_of(encounter, since)
 
     @router.post("/battles/{battle}/orders")
     async def order(battle: str, given: GivenOrder) -> View:
@@ -71,7 +65,7 @@ def routes(offer: Offer) -> APIRouter:
         async with register.find(battle).lock:
             encounter = register.find(battle)  # it may have been deleted during the wait
             if encounter.is_new(given.turn, given.order):
-                await play(encounter, given.order)
+                await encounter.play(given.order, chartroom)
             return view_of(encounter, encounter.standing.told[given.turn])
 
     @router.get("/battles/{battle}/odds")
@@ -131,14 +125,10 @@ def _listed(name: str, scenario: Scenario | Deck) -> ScenarioOffered:
 def _begin(offer: Offer, wanted: NewBattle) -> Encounter:
     opponent = offered(offer.captains, wanted.opponent, "body.opponent")
     captain, seed = offer.captains[opponent], check_seed(wanted.seed)
-    if isinstance(wanted.scenario, str):
-        scenario = offer.scenarios[
-            name := offered(offer.scenarios, wanted.scenario, "body.scenario")
-        ]
+    if isinstance(given := wanted.scenario, str):
+        scenario = offer.scenarios[name := offered(offer.scenarios, given, "body.scenario")]
     else:
-        scenario = inline_scenario(wanted.scenario, offer.scenarios, seed)
+        scenario = inline_scenario(given, offer.scenarios, seed)
         name = scenario.name
-        if scenario.rounds > limits.SEARCHED_ROUNDS and not isinstance(captain, MemorylessCaptain):
-            most = f"must be at most {limits.SEARCHED_ROUNDS} against {opponent}"
-            raise refusal(422, "body.scenario.rounds", most)
-    return Encounter(Standing(Battle(scenario, seed)), name, wanted.side, opponent, captain)
+    start = Standing(Battle(scenario, seed))
+    return Encounter(start, name, wanted.side, opponent, captain, isinstance(given, dict))

@@ -7,18 +7,9 @@ from fastapi import APIRouter
 from skyagents.server.messages import CaptainOffered, Decision, Query
 from skyagents.server.offer import Offer, offered
 from skyagents.server.refusals import Refusal, refusal
-from skyenv import Action, MemorylessCaptain, Stage
+from skyenv import Action, MemorylessCaptain
 from skyenv.captain import sample
-from skyenv.render.orders import ORDERS_OF
-from skyenv.situation import by_order, mask_of, observation_of
-
-_ASKED = {
-    "asked_stance": Stage.STANCE,
-    "asked_range": Stage.RANGE,
-    "asked_maneuver": Stage.MANEUVERS,
-    "asked_boarding": Stage.BOARDING,
-    "asked_target": Stage.TARGETS,
-}
+from skyenv.situation import QUESTIONS, by_order, mask_of, observation_of
 
 
 def routes(offer: Offer) -> APIRouter:
@@ -50,10 +41,10 @@ def routes(offer: Offer) -> APIRouter:
 
 def _check_stage(situation: dict[str, int], legal: list[Action]) -> None:
     """A network would answer a muddled question without complaint."""
-    flags = [flag for flag in _ASKED if situation[flag]]
+    flags = [flag for flag in QUESTIONS if situation[flag]]
     if len(flags) != 1:
-        raise refusal(422, "body.situation", f"exactly one of {', '.join(_ASKED)} must be 1")
-    fitting = ORDERS_OF[_ASKED[flags[0]]]
+        raise refusal(422, "body.situation", f"exactly one of {', '.join(QUESTIONS)} must be 1")
+    fitting = QUESTIONS[flags[0]]
     if strays := [(n, order) for n, order in enumerate(legal) if order not in fitting]:
         faults = ((("body", "legal", n), f"{o.name} is no answer to {flags[0]}") for n, o in strays)
         raise Refusal(422, faults)

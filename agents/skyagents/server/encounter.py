@@ -3,12 +3,14 @@
 import asyncio
 import secrets
 import time
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 
 from numpy.typing import ArrayLike
 
+from skyagents.server import limits
 from skyagents.server.refusals import refusal
-from skyenv import Action, Battle, Captain, Request
+from skyenv import Action, Battle, Captain, MemorylessCaptain, Request
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,12 @@ class Encounter:
     side: int
     opponent: str
     captain: Captain
+    is_inline: bool
     slot: int = 0
     id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     touched: float = field(default_factory=time.monotonic)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _thought: float = 0
 
     def is_new(self, turn: int, order: Action) -> bool:
         """False for an order that has been applied. One that cannot be is refused."""
@@ -55,23 +59,33 @@ class Encounter:
             raise refusal(422, "body.order", f"{order.name} is not legal now; choose from {names}")
         return True
 
-    def play(self, order: Action | None) -> None:
+    async def play(self, order: Action | None, chartroom: Executor) -> None:
         """Give any order, and play on to the player's next question; all or nothing.
 
         The captain picks only once the player has sealed, so its time to answer betrays nothing.
         """
         now, enemy = self.standing, 1 - self.side
         after = replace(now, battle=now.battle.copy())
-        battle = after.battle
+        battle, self._thought = after.battle, 0
         if order is not None:
             told = len(battle.events(self.side))
             after = Standing(battle, (*now.orders, order), (*now.told, told))
             battle.order(self.side, order)
         while battle.asked == (enemy,):
-            battle.order(enemy, battle.ask(self, enemy))
+            if self.is_inline and self._thought > limits.THINKING_SECONDS:
+                fault = f"{self.opponent} needs over {limits.THINKING_SECONDS} seconds for this"
+                raise refusal(422, "body.opponent", f"{fault}; use another, or a smaller scenario")
+            if isinstance(self.captain, MemorylessCaptain):
+                answer = battle.ask(self, enemy)
+            else:
+                answer = await asyncio.wrap_future(chartroom.submit(battle.ask, self, enemy))
+            battle.order(enemy, answer)
         battle.events()  # decoded now, so that readers change nothing
         self.standing = after
 
     def decide(self, request: Request) -> ArrayLike:
         """The captain's order, asked for in this battle's slot, which keeps its memory apart."""
-        return self.captain.decide(replace(request, slots=request.slots + self.slot))
+        began = time.thread_time()
+        orders = self.captain.decide(replace(request, slots=request.slots + self.slot))
+        self._thought += time.thread_time() - began
+        return orders

@@ -1,17 +1,20 @@
 """Keeps other sites' pages out. CORS alone would hide the answer, but still run the request."""
 
+import functools
 import ipaddress
+import logging
 import re
 from collections.abc import Collection
 
 from starlette.datastructures import Headers
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from skyagents.server import limits
 from skyagents.server.refusals import Refusal, refusal, too_large
 from skyenv import SkyenvError
 
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(\[[0-9a-f:]+\]|[a-z0-9_.-]+)(:\d+)?")
+_log = logging.getLogger(__name__)
 
 
 def origin_of(typed: str) -> str:
@@ -43,9 +46,24 @@ class Gate:
             mend = "use its address, or name it with --allow-origin"
             return refusal(403, "header.host", f"this server does not go by that name; {mend}")
         if origin not in (None, f"http://{host}", f"https://{host}", *self._origins):
-            mend = "start the server with --allow-origin"
-            return refusal(403, "header.origin", f"that site's pages may not call; {mend}")
-        return too_large() if int(headers.get("content-length", 0)) > limits.BODY_BYTES else None
+            _explain(str(origin))
+            return refusal(403, "header.origin", "that site's pages need --allow-origin to call")
+        return None
+
+
+class BodyLimit(RequestBodyLimitMiddleware):
+    """Starlette's, but a stated length is refused in our own form."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        stated = Headers(scope=scope).get("content-length", 0) if scope["type"] == "http" else 0
+        answer = too_large().response() if int(stated) > self.max_body_size else super().__call__
+        await answer(scope, receive, send)
+
+
+@functools.lru_cache(maxsize=100)
+def _explain(origin: str) -> None:
+    """Once for each, since a browser hides the refusal from its page."""
+    _log.warning("Refused a page of %.100r. If it is yours, give that to --allow-origin.", origin)
 
 
 def _is_an_address(name: str) -> bool:

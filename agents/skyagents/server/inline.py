@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Mapping
 
+from skyagents.server.limits import INLINE_HANDS, INLINE_ROUNDS, INLINE_SIZE
 from skyagents.server.offer import offered
 from skyagents.server.refusals import Refusal
 from skyenv import Deck, Scenario
@@ -10,7 +11,7 @@ from skyenv.engine.opening import variant_for
 from skyenv.sheets import limits
 from skyenv.sheets.choices import choice_faults, choose
 from skyenv.sheets.layers import lay
-from skyenv.sheets.mistakes import Mistake, examine
+from skyenv.sheets.mistakes import Key, Mistake, examine
 from skyenv.sheets.reading import Tables, nests_past
 
 
@@ -31,7 +32,23 @@ def inline_scenario(tables: Tables, bases: Mapping[str, Scenario | Deck], seed: 
     scenario, faults = examine(Scenario, tables, also=["extends", "one_of"])
     if scenario is None:
         raise _refused(faults)
+    if faults := list(_excesses(scenario)):
+        raise _refused(faults)
     return scenario
+
+
+def _excesses(scenario: Scenario) -> Iterable[Mistake]:
+    """A file's own limits would let one request make millions of rolls."""
+    amounts: list[tuple[Key, str, int, int]] = [
+        (("rounds",), "rounds", scenario.rounds, INLINE_ROUNDS)
+    ]
+    for side in range(2):
+        ship = scenario.ship(side)
+        amounts.append((("sides", side, "ship"), "Size", ship.hull.size, INLINE_SIZE))
+        amounts.append((("sides", side), "hands", ship.sailors + ship.marines, INLINE_HANDS))
+    for key, what, amount, most in amounts:
+        if amount > most:
+            yield Mistake(key, f"{what} must be at most {most} in an inline scenario, not {amount}")
 
 
 def _ship_files(tables: Tables) -> Iterable[Mistake]:

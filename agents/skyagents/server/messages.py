@@ -100,6 +100,11 @@ class GivenOrder(Message):
     order: Order
 
 
+REQUEST_KEYS = [
+    key for each in (Situation, Query, NewBattle, GivenOrder) for key in each.model_fields
+]
+
+
 class OpenOrder(Message):
     order: OrderName
     meaning: str

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -9,6 +10,8 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from skyagents.server import limits
+from skyagents.server.messages import REQUEST_KEYS
+from skyenv.errors import nearest
 
 _LONGEST = 300  # a request's own text is never sent back at length
 
@@ -44,6 +47,13 @@ def too_large() -> Refusal:
     return refusal(413, "body", f"this is past the limit of {limits.BODY_BYTES:,} bytes")
 
 
+def _worded(error: Mapping[str, Any]) -> str:
+    if error["type"] != "extra_forbidden":
+        return str(error["msg"]).removeprefix("Value error, ")
+    meant = nearest(error["loc"][-1], REQUEST_KEYS)
+    return "unknown key" + f"; did you mean {meant!r}?" * (meant not in (None, error["loc"][-1]))
+
+
 def answer_refusals(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(_: Request, error: Refusal) -> Response:
@@ -53,8 +63,13 @@ def answer_refusals(app: FastAPI) -> None:
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         if isinstance(error.body, bytes):
             return refusal(415, "header.content-type", "must be application/json").response()
-        faults = ((e["loc"], e["msg"].removeprefix("Value error, ")) for e in error.errors())
-        return Refusal(422, faults).response()
+        errors = error.errors()
+        if (first := errors[0])["type"] == "json_invalid":
+            fault = f"{first['ctx']['error']} at character {first['loc'][1]}"
+            return refusal(400, "body", f"this is not valid JSON: {fault}").response()
+        # A misspelt key comes first, since it explains a missing one.
+        errors = sorted(errors, key=lambda each: each["type"] != "extra_forbidden")
+        return Refusal(422, ((e["loc"], _worded(e)) for e in errors[: limits.FAULTS])).response()
 
     @app.exception_handler(HTTPException)
     async def unserved(_: Request, error: HTTPException) -> Response:

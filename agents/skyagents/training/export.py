@@ -59,8 +59,8 @@ def captain_file(policy: CaptainPolicy, about: Manifest) -> bytes:
 def sample_vectors(policy: CaptainPolicy, scenario: Scenario | Deck) -> Iterator[Vector]:
     """The first decisions of a battle, with torch's own probabilities for them."""
     battle = Battle(scenario, seed=0, events=False)
-    while not battle.over and len(battle.history) < TEST_VECTORS:
-        side = battle.asked[0]
+    for _ in range(TEST_VECTORS):
+        side = min(battle.asked, default=0)  # a battle that is over still asks for WAIT
         observation, mask = battle.observe(side)
         with torch.no_grad():
             policy.get_distribution(torch.as_tensor(observation[None]), mask[None])

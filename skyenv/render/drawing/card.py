@@ -20,11 +20,11 @@ def draw(panel: Element, ship: ShipScene, side: int) -> None:
     color = svg.SIDES[side]
     box(panel, 0, 0, WIDTH, HEIGHT, svg.DUSK, stroke=svg.NIGHT, stroke_width=2)
     box(panel, 0, 0, WIDTH, 4, color)
-    write(panel, _LEFT, 29, clipped(ship.name, 19), 19, font_weight=600)
+    write(panel, _LEFT, 29, clipped(ship.name, 19, tail=6), 19, font_weight=600)
     kind = f"{clipped(ship.ship_class, 13)}, {ship.role}"
     write(panel, _RIGHT, 29, kind, 13, MIST, text_anchor="end")
     gauges = {
-        "Hull": ship.hull,
+        "Hull": Gauge(max(0, ship.hull.left), ship.hull.whole),
         "Sails": ship.sails,
         "Rudders": ship.rudders,
         "Hands": Gauge(ship.sailors + ship.marines, ship.starting_hands),
@@ -41,7 +41,7 @@ def _gauge(panel: Element, y: int, label: str, gauge: Gauge, color: str) -> None
     write(panel, _LEFT, y, label, 13, MIST)
     segments = gauge.whole if gauge.whole <= _MOST_SEGMENTS else 1
     box(panel, 74, y - 9, _BAR, 9, SLATE)
-    box(panel, 74, y - 9, _BAR * max(0, gauge.left) / gauge.whole, 9, color)
+    box(panel, 74, y - 9, _BAR * gauge.left / gauge.whole, 9, color)
     if notches := "".join(f"M{74 + _BAR * n // segments} {y - 9}v9" for n in range(1, segments)):
         svg.line(panel, notches, svg.DUSK, 2)
     write(panel, _RIGHT, y, str(gauge), 14, text_anchor="end")
@@ -53,9 +53,10 @@ def _figures(ship: ShipScene) -> str:
 
 
 def _notes(ship: ShipScene) -> list[str]:
+    if ship.fate:
+        return [_FATES[ship.fate]]
     hidden = sum(weapon.concealed and weapon.condition != "wrecked" for weapon in ship.weapons)
     notes = {
-        _FATES.get(ship.fate or "", ""): ship.fate,
         **dict.fromkeys(ship.conditions, True),
         _STANCES.get(ship.stance or "", ""): ship.stance,
         "advantage": ship.advantage,

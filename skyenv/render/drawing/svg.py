@@ -46,10 +46,13 @@ def write(
     add(parent, "text", text, x=x, y=y, font_size=size, fill=fill, **more)
 
 
-def clipped(text: str, letters: float) -> str:
-    """The text, cut to about the width of so many small letters."""
-    fitting = sum(width <= letters for width in accumulate(map(_width, text)))
-    return text if fitting == len(text) else f"{text[: fitting - 1].rstrip()}…"
+def clipped(text: str, letters: float, tail: int = 0) -> str:
+    """The text, cut to about the width of so many small letters. It keeps its last `tail`."""
+    if sum(map(_width, text)) <= letters:
+        return text
+    ending = f"…{text[len(text) - tail :]}"
+    room = letters - sum(map(_width, ending))
+    return text[: sum(width <= room for width in accumulate(map(_width, text)))].rstrip() + ending
 
 
 def _width(letter: str) -> float:

@@ -15,7 +15,7 @@ _LINES, _MOST_DICE = 6, 8
 
 def draw(panel: Element, events: Sequence[Event], names: Sequence[str]) -> None:
     box(panel, 0, 0, WIDTH, HEIGHT, NIGHT)
-    short = [clipped(name, 24) for name in names]
+    short = [clipped(name, 24, tail=6) for name in names]
     for row, event in enumerate(events[-_LINES:]):
         y, told = 21 + 19 * row, sentence(event, short)
         fill = GOLD if event.what is What.ENDING else PAPER

@@ -1,16 +1,18 @@
 // One battle: keeps the page in step with the server's view of it.
 
-import { byId, call, complain, spoken } from "./common.js";
+import { byId, call, complain, element, spoken } from "./common.js";
 import { clearLog, extendLog } from "./log.js";
+import { setSail } from "./muster.js";
 import { showHint, showOdds, showOrders } from "./orders.js";
 
 let view = null;
-let busy = false;
+const helm = byId("helm");
+const isBusy = () => helm.ariaBusy === "true";
 
 const path = (id, tail = "") => `battles/${encodeURIComponent(id)}${tail}`;
 
 export function leaveBattle() {
-  view = null;
+  view = helm.ariaBusy = null;
   byId("battle").hidden = true;
   clearLog();
 }
@@ -27,18 +29,26 @@ async function show(next) {
   byId("battle").hidden = false;
   showDrawing(drawing);
   extendLog(view.events);
+  byId("summary").replaceChildren(...scene.ships.map(summary));
   byId("command").textContent =
-    `You command ${scene.ships[side].name} against ${spoken(view.opponent)}` +
-    (question?.weapon ? ` · your ${question.weapon}` : "");
-  byId("question").textContent = question?.text ?? `${verdict(result, side)} ${result.text}`;
+    `You command ${scene.ships[side].name} against ${spoken(view.opponent)}`;
+  byId("question").textContent = question
+    ? question.text.replace("This weapon", () => `Your ${question.weapon}`)
+    : `${verdict(result, side)} ${result.text}`;
   byId("counsel").hidden = !question;
   byId("afterwards").hidden = !result;
   byId("save").href = path(view.id, "/save");
   showOrders(question?.orders ?? [], give);
   byId("question").focus({ preventScroll: true });
-  if (view.events.length && byId("log").getBoundingClientRect().top < 0) scrollTo(0, 0);
+  if (view.events.length && byId("sky").getBoundingClientRect().bottom < 0) scrollTo(0, 0);
   byId("battle").dataset.turn = view.turn;
   if (question) consult("/odds", showOdds);
+}
+
+/** For a phone, where the ships' cards are below the orders. */
+function summary({ name, hull, sails, speed, facing }) {
+  const figures = `hull ${Math.max(0, hull.left)} · sails ${sails.left} · speed ${speed.left}`;
+  return element("p", {}, element("b", {}, name), ` ${figures} · ${facing} bears`);
 }
 
 function verdict({ winner }, side) {
@@ -57,9 +67,9 @@ function showDrawing(svg) {
 }
 
 async function give(order) {
-  if (busy) return;
+  if (isBusy()) return;
   const { id, turn } = view;
-  busy = true;
+  helm.ariaBusy = "true";
   try {
     await show(await call(path(id, "/orders"), { turn, order }));
     complain(null);
@@ -68,7 +78,7 @@ async function give(order) {
     // Another tab has given an order.
     if (error.status === 409) await call(path(id)).then(show).catch(complain);
   } finally {
-    busy = false;
+    if (view?.id === id) helm.ariaBusy = null;
   }
 }
 
@@ -79,8 +89,9 @@ async function consult(tail, showAnswer) {
     const answer = await call(path(asked.id, tail));
     if (view === asked && answer.turn === asked.turn) showAnswer(answer);
   } catch (error) {
-    if (view === asked && !busy) complain(error);
+    if (view === asked && !isBusy()) complain(error);
   }
 }
 
+byId("again").onclick = ({ target }) => setSail(view, target);
 byId("hint").onclick = () => consult("/hint", showHint);

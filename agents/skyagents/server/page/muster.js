@@ -6,7 +6,7 @@ const form = byId("muster");
 const CAPTAINS = {
   midshipman: "A novice",
   lieutenant: "A sound officer",
-  admiral: "The strongest network",
+  admiral: "The best in the fleet",
   privateer: "Takes prizes by boarding",
   marksman: "Shoots away sails",
   ironprow: "Rams",
@@ -56,13 +56,19 @@ function offerSides() {
   fill("sides", "side", choices, form.side?.value ?? "0");
 }
 
-byId("scenarios").onchange = offerSides;
-form.onsubmit = async (event) => {
-  event.preventDefault();
-  const { scenario, side, opponent } = Object.fromEntries(new FormData(form));
+export async function setSail({ scenario, side, opponent }, button) {
+  button.disabled = true;
   try {
     location.hash = (await call("battles", { scenario, side: Number(side), opponent })).id;
   } catch (error) {
     complain(error);
+  } finally {
+    button.disabled = false;
   }
+}
+
+byId("scenarios").onchange = offerSides;
+form.onsubmit = (event) => {
+  event.preventDefault();
+  setSail(Object.fromEntries(new FormData(form)), form.querySelector("button"));
 };

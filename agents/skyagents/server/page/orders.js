@@ -5,13 +5,24 @@ import { byId, element, percent, spoken } from "./common.js";
 const menu = byId("orders");
 const buttonFor = (order) => menu.querySelector(`[value="${order}"]`);
 
+// Each order keeps its key, whichever others are legal. A range's key is the range itself.
+const NUMBERED = [
+  "CLOSE TRACK WITHDRAW",
+  "ACCELERATE CLIMB TURN_PORT TURN_STARBOARD DIVE EVADE HEAVE_TO POSITION RAM ROLL",
+  "HOLD_FIRE FIRE AIM_SAILS AIM_WEAPON AIM_RUDDERS",
+  "HOLD GRAPPLE LAUNCH BOARD CUT",
+].flatMap((stage) => stage.split(" ").map((order, place) => [order, String((place + 1) % 10)]));
+const KEYS = { ...Object.fromEntries(NUMBERED), DONE: "D", ESCAPE: "E", RANGE_10: "X", STRIKE: "S" };
+const SETTLING_MS = 250; // or a double click would answer a question that nobody has read
+
 export function showOrders(orders, give) {
-  const buttons = orders.map(({ order, meaning }, place) => {
-    const key = keyFor(order, place);
+  const settled = performance.now() + SETTLING_MS;
+  const buttons = orders.map(({ order, meaning }) => {
+    const key = KEYS[order] ?? order.replace("RANGE_", "");
+    const onclick = ({ detail, timeStamp }) => (!detail || timeStamp > settled) && give(order);
     return element(
       "button",
-      // The second click of a double click would answer a question that nobody has read.
-      { value: order, ariaKeyShortcuts: key, onclick: (click) => click.detail < 2 && give(order) },
+      { value: order, ariaKeyShortcuts: key, onclick },
       element("kbd", {}, key),
       element("b", {}, spoken(order)),
       element("small", {}, meaning),
@@ -20,12 +31,6 @@ export function showOrders(orders, give) {
   });
   menu.replaceChildren(...buttons);
   byId("advice").textContent = "";
-}
-
-/** A range's key is the range itself, since other digits would mislead. */
-function keyFor(order, place) {
-  const lettered = { DONE: "D", ESCAPE: "E", RANGE_10: "X", STRIKE: "S" };
-  return lettered[order] ?? order.match(/^RANGE_(\d)$/)?.[1] ?? String((place + 1) % 10);
 }
 
 export function showOdds({ odds }) {
