@@ -31,7 +31,7 @@ def main(
     scenario: Annotated[list[str], typer.Option()] = ("raid", "blockade"),
     rival: Annotated[list[str], typer.Option()] = DOCTRINES,
     games: int = 1000,
-    seed: int = 101,
+    seed: int = 102,
 ) -> None:
     skyagents.match(captain, "random", games=1)  # compiles
 

@@ -24,9 +24,9 @@ class Search:
     """
 
     def __init__(self, simulations: int | None = None, guide: NetworkCaptain | None = None) -> None:
-        if simulations is None:
-            simulations = Council.simulations if guide is None else Guide.simulations
-        self.simulations = whole_number(simulations, "simulations", 1, MOST_SIMULATIONS)
+        if simulations is not None:
+            simulations = whole_number(simulations, "simulations", 1, MOST_SIMULATIONS)
+        self.simulations = simulations
         self.guide = guide
         # For each slot and side: the rest of a plan, and the view that it is good for.
         self._unfinished: dict[tuple[int, ...], tuple[Plan, bytes]] = {}
@@ -53,7 +53,8 @@ class Search:
     def _plan(self, view: Records, side: int, rng: np.random.Generator) -> Plan:
         """With Gumbel noise, a plan is drawn in proportion to liking times exp(trust * worth)."""
         stage = view[0].ships[side].orders.stage
-        effort = self.simulations / (1 if stage in _WEIGHTY else _LESSER)
+        simulations = self.simulations or (Guide if self.guide else Council).simulations(view)
+        effort = simulations / (1 if stage in _WEIGHTY else _LESSER)
         mind: Mind = Guide(self.guide) if self.guide else Council.convene(view, side, rng, effort)
         liked = likely_plans(view, side, mind)
         plans, leanings = list(liked), np.log(list(liked.values()))

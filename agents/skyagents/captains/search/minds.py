@@ -31,14 +31,17 @@ _FOES = [NUMBERS[name] for name in ("rammer", "boarder", "rammer", "gunner", "ra
 
 
 class Mind(MemorylessCaptain):
-    simulations: ClassVar[int]
-    """The default effort."""
     plans: ClassVar[int]
     """How many to weigh."""
     trust: ClassVar[float]
     """How far a difference in imagined reward outweighs the mind's own liking for a plan."""
     sure: ClassVar[float]
     """With this much of its liking, a plan is taken unsearched."""
+
+    @staticmethod
+    @abstractmethod
+    def simulations(view: Records) -> int:
+        """The default effort."""
 
     @abstractmethod
     def worths(self, battles: Records, side: int, each: int) -> Worths:
@@ -51,9 +54,14 @@ class Council(Mind):
 
     chair: str
 
-    simulations, plans, trust, sure = 2000, 16, 0.15, 1.0
+    plans, trust, sure = 16, 0.15, 1.0
     voices: ClassVar = 0.88, 0.08, 0.04
     """The chair's share in its liking, all the chairs', and every legal order's."""
+
+    @staticmethod
+    def simulations(view: Records) -> int:
+        """Fewer where more weapons make each future slower, so that the time stays about even."""
+        return 22_000 // (4 + max(6, int(view["ships"]["weapon_count"].sum())))
 
     @classmethod
     def convene(cls, view: Records, side: int, rng: np.random.Generator, effort: float) -> Self:
@@ -88,8 +96,12 @@ class Guide(Mind):
 
     network: NetworkCaptain
 
-    simulations, plans, trust, sure = 800, 4, 0.45, 0.99
+    plans, trust, sure = 4, 0.45, 0.99
     rounds: ClassVar = 1
+
+    @staticmethod
+    def simulations(view: Records) -> int:
+        return 800
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
         return self.network.probabilities(observations, masks)
