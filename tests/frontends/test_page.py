@@ -9,7 +9,7 @@ from skyenv import Battle
 from tests.game.support import play
 from tests.rules.table import galley, scenario
 
-from .support import MARKUP
+from .support import MARKUP, ROOT
 
 
 @pytest.fixture(scope="module")
@@ -109,6 +109,17 @@ def test_a_battle_that_is_gone_leads_to_a_new_one(page, address):
     page.goto(f"{address}/#gone")
     expect(page.locator("#trouble")).to_contain_text("no battle here has this id")
     expect(page.locator("#muster")).to_be_visible()
+
+
+def test_the_javascript_loader_runs_in_a_browser(page, exported, cases):
+    source = (ROOT / "agents" / "js" / "captain.js").read_text(encoding="utf-8")
+    decide = """async ([source, weights, cases]) => {
+        const { Captain } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+        const captain = new Captain(weights);
+        return cases.map((each) => captain.decide(each.situation, each.legal, () => each.luck));
+    }"""
+    orders = page.evaluate(decide, [source, (exported / "captain.json").read_text(), cases[:20]])
+    assert orders == [case["order"] for case in cases[:20]]
 
 
 def test_a_replay_steps_by_keyboard(skyenv, page, tmp_path):

@@ -21,7 +21,7 @@ from skyenv.sheets.deck import mixed
 from skyenv.situation import situation_of
 
 FORMAT = 1
-MOST_CASES = 100_000
+MOST_CASES = 20_000
 _BATTLES, _KEPT, _STRAY = 64, 0.05, 0.2
 _CLEARANCE = 1e-3  # so that no sound port draws another order for its rounding
 

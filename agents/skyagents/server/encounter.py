@@ -62,7 +62,7 @@ class Encounter:
     async def play(self, order: Action | None, chartroom: Executor) -> None:
         """Give any order, and play on to the player's next question; all or nothing.
 
-        The captain picks only once the player has sealed, so its time to answer betrays nothing.
+        The captain picks only once the player has sealed, so none of its orders is ever waiting.
         """
         now, enemy = self.standing, 1 - self.side
         after = replace(now, battle=now.battle.copy())
