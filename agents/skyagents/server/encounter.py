@@ -85,7 +85,7 @@ class Encounter:
 
     def decide(self, request: Request) -> ArrayLike:
         """The captain's order, asked for in this battle's slot, which keeps its memory apart."""
-        began = time.thread_time()
+        began = time.perf_counter()
         orders = self.captain.decide(replace(request, slots=request.slots + self.slot))
-        self._thought += time.thread_time() - began
+        self._thought += time.perf_counter() - began
         return orders
