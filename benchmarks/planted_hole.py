@@ -45,7 +45,6 @@ def main(games: int = 10_000, seed: int = 101) -> None:
             for seat in found.seats
             for name, captain in (("admiral", "admiral"), ("exploiter", seat.captain))
         ]
-        print([seat.trials for seat in found.seats])
     table("Against the captain with the hole", ["", "score", "closes", "tracks", "withdraws"], rows)
     print(
         f"\nskyenv exploit reports {found.score:.3f} ({found.ci95[0]:.3f} to {found.ci95[1]:.3f})"
