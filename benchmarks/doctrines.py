@@ -4,10 +4,8 @@ import typer
 
 import skyagents
 from skyagents.captains.doctrines import DOCTRINES
-from skyenv import Stage
-from skyenv.render.orders import ORDERS_OF
+from skyenv.render.orders import MANEUVERS
 
-MANEUVERS = ORDERS_OF[Stage.MANEUVERS][:-1]
 FLIGHT = ("ACCELERATE", "DIVE", "EVADE")
 
 
@@ -30,7 +28,7 @@ def main(scenario: str = "raid", games: int = 10_000, seed: int = 101) -> None:
         hunted = skyagents.match(name, "gunner", scenario, games, seed=seed, seat=1)
         tallies = hunting.ships[0].mean_tallies
         deeds = (f"{deed} {tallies[deed]:.2f}" for deed in ("grapples", "shots", "rams"))
-        picks = {order.name: hunted.mean_orders[0].get(order.name, 0) for order in MANEUVERS}
+        picks = {o.name: hunted.mean_orders[0].get(o.name, 0) for o in MANEUVERS.values()}
         flight = sum(picks[order] for order in FLIGHT) / sum(picks.values())
         escapes = hunted.ships[1].fates["escaped"] / games
         print(

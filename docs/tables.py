@@ -179,10 +179,8 @@ TABLES: dict[str, Callable[[], Rows]] = {
 }
 
 
-def markdown(name: str) -> str:
-    if name == "example query":
-        return example_query()
-    heading, *rows = ([" ".join(str(cell).split()) for cell in row] for row in TABLES[name]())
+def markdown(table: Callable[[], Rows]) -> str:
+    heading, *rows = ([" ".join(str(cell).split()) for cell in row] for row in table())
     return "".join(f"| {' | '.join(row)} |\n" for row in [heading, ["---"] * len(heading), *rows])
 
 
@@ -195,11 +193,17 @@ def example_query() -> str:
     return f"```json\n{textwrap.fill(query.replace(': ', ':'), 110)}\n```\n"
 
 
+BLOCKS: dict[str, Callable[[], str]] = {
+    **{name: partial(markdown, table) for name, table in TABLES.items()},
+    "example query": example_query,
+}
+
+
 def refreshed(page: str) -> str:
     """The text of a page, with each of its tables as the code gives it now."""
     return re.sub(
         r"(<!-- table: (.+?) -->\n).*?(<!-- end -->)",
-        lambda found: f"{found[1]}\n{markdown(found[2])}\n{found[3]}",
+        lambda found: f"{found[1]}\n{BLOCKS[found[2]]()}\n{found[3]}",
         page,
         flags=re.S,
     )

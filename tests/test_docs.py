@@ -30,7 +30,7 @@ def test_schemas_are_current():
 
 def test_every_table_is_on_a_page():
     manual = "".join(page.read_text(encoding="utf-8") for page in TABLES["PAGES"])
-    assert set(re.findall("<!-- table: (.+) -->", manual)) == {*TABLES["TABLES"], "example query"}
+    assert set(re.findall("<!-- table: (.+) -->", manual)) == set(TABLES["BLOCKS"])
 
 
 @each_page

@@ -7,7 +7,16 @@ from skyenv.engine.table import Outcome, What
 from skyenv.inputs import whole_number
 from skyenv.odds.enumeration import Enumeration, record_of
 from skyenv.odds.spread import Spread
-from skyenv.odds.staging import Stories, amount, breaks_up, chance_of, give, ready_to_ram, staged
+from skyenv.odds.staging import (
+    Stories,
+    amount,
+    chance_of,
+    chance_of_wreck,
+    give,
+    ready_to_ram,
+    share,
+    staged,
+)
 from skyenv.sheets import limits
 from skyenv.sheets.condition import FirstStage
 from skyenv.sheets.loading import ScenarioLike
@@ -52,8 +61,8 @@ def ram(scenario: ScenarioLike, points: int = 1) -> RamOdds:
         lands=sum(landing.values()),
         damage=_hull_damage(stories, 1),
         own_damage=_hull_damage(stories, 0),
-        wreck=sum(p for story, p in stories if breaks_up(story, 1)),
-        own_wreck=sum(p for story, p in stories if breaks_up(story, 0)),
+        wreck=chance_of_wreck(stories, 1),
+        own_wreck=chance_of_wreck(stories, 0),
     )
 
 
@@ -76,7 +85,7 @@ def grapple(scenario: ScenarioLike, speed: int | None = None) -> GrappleOdds:
     return GrappleOdds(
         speed=int(battle.record.ships[0].speed),
         alongside=chance_of(stories, What.ALONGSIDE, 0, Outcome.SUCCESS),
-        engaged=sum(chance for state, chance in states.items() if record_of(state).lines),
+        engaged=share(states, lambda state: state.lines),
         collision=sum(chance for _, chance in collisions),
         damage=_hull_damage(collisions, 1),
         own_damage=_hull_damage(collisions, 0),

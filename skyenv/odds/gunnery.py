@@ -11,7 +11,16 @@ from skyenv.errors import SkyenvError
 from skyenv.inputs import whole_number
 from skyenv.odds.enumeration import Enumeration, classes_of
 from skyenv.odds.spread import Spread
-from skyenv.odds.staging import Stories, amount, breaks_up, chance_of, fixed, give, passed, staged
+from skyenv.odds.staging import (
+    Stories,
+    amount,
+    chance_of,
+    chance_of_wreck,
+    fixed,
+    give,
+    passed,
+    staged,
+)
 from skyenv.sheets import limits
 from skyenv.sheets.classes import WeaponKind
 from skyenv.sheets.condition import FirstStage
@@ -155,7 +164,7 @@ def summed(stories: Stories) -> ShotOdds:
         weapon=chance_of(hits, What.WEAPON_LOST, 1),
         rudder=chance_of(hits, What.RUDDER_LOST, 1),
         fire=chance_of(hits, What.ABLAZE, 1),
-        wreck=sum(chance for story, chance in hits if breaks_up(story, 1)),
+        wreck=chance_of_wreck(hits, 1),
         hands=Spread.of(
             (amount(story, 1, What.SAILOR_LOST, What.MARINE_LOST), p) for story, p in stories
         ),

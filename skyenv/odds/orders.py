@@ -1,6 +1,5 @@
 """The odds of each order that is open to a side, from what that side can see."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import cast
@@ -14,9 +13,9 @@ from skyenv.engine.movement import legal_ranges, legal_stances, range_order
 from skyenv.engine.ship import bit, engaged
 from skyenv.engine.state import BattleState, Step
 from skyenv.engine.table import Outcome, What
-from skyenv.odds.enumeration import Enumeration, States, TooManyWays, record_of
+from skyenv.odds.enumeration import Enumeration, States, TooManyWays
 from skyenv.odds.gunnery import summed
-from skyenv.odds.staging import breaks_up, chance_of, passed
+from skyenv.odds.staging import chance_of, chance_of_wreck, chance_to_pass, share
 from skyenv.render.orders import ORDERS_OF
 from skyenv.terms import Action, Stage
 
@@ -56,10 +55,6 @@ def _at(view: BattleState, step: Step, cursor: int = 0) -> States:
     return {cast(np.void, view).tobytes(): 1.0}
 
 
-def _share(states: States, holds: Callable[[BattleState], object]) -> float:
-    return sum(chance for state, chance in states.items() if holds(record_of(state)))
-
-
 def _stance(future: Enumeration, view: BattleState, order: Action) -> Chances:
     own, enemy = view.ships
     chances: Chances = {}
@@ -68,9 +63,9 @@ def _stance(future: Enumeration, view: BattleState, order: Action) -> Chances:
             own.orders.choice, enemy.orders.choice = order, reply
             after = future.until(_at(view, Step.STANCE), lambda state: state.step != Step.STANCE)
             if order in _MOVES:
-                chances[f"you may {_MOVES[order]}, if opposed"] = _share(after, partial(_moves, 0))
+                chances[f"you may {_MOVES[order]}, if opposed"] = share(after, partial(_moves, 0))
             if reply in _MOVES:
-                chances[f"it may {_MOVES[reply]}, if it tries"] = _share(after, partial(_moves, 1))
+                chances[f"it may {_MOVES[reply]}, if it tries"] = share(after, partial(_moves, 1))
     return chances
 
 
@@ -85,11 +80,7 @@ def _maneuver(future: Enumeration, view: BattleState, order: Action) -> Chances:
         plan_maneuver(own, order)
     plan = list(own.orders.plan[: own.orders.slots])
     slots = [
-        sum(
-            p
-            for story, p in future.stories(_at(view, Step.MANEUVERS, n))
-            if passed(story, What.MANEUVER)
-        )
+        chance_to_pass(future.stories(_at(view, Step.MANEUVERS, n)), What.MANEUVER)
         for n in range(len(plan))
     ]
     chances = {"succeeds": slots[-1 - plan[::-1].index(order)]} if order in plan else {}
@@ -100,8 +91,7 @@ def _maneuver(future: Enumeration, view: BattleState, order: Action) -> Chances:
         with suppress(TooManyWays):
             blows = future.stories(_at(view, Step.RAM))
             for side, whom in ((1, "it"), (0, "you")):
-                wrecks = sum(chance for story, chance in blows if breaks_up(story, side))
-                chances[f"wrecks {whom}"] = chances["succeeds"] * wrecks
+                chances[f"wrecks {whom}"] = chances["succeeds"] * chance_of_wreck(blows, side)
     return chances
 
 
@@ -134,10 +124,10 @@ def _boarding(future: Enumeration, view: BattleState, order: Action) -> Chances:
     if order is Action.LAUNCH:
         own.ornithopters = 1
         after = future.until(_at(view, Step.FLIGHTS), lambda state: state.cursor > 0)
-        return {"each flies across": _share(after, lambda state: not state.ships[0].ornithopters)}
+        return {"each flies across": share(after, lambda state: not state.ships[0].ornithopters)}
     if order is Action.CUT:
         after = future.until(_at(view, Step.CUTTING), lambda state: state.step != Step.CUTTING)
-        return {"cuts free, if left alone": _share(after, lambda state: not state.lines)}
+        return {"cuts free, if left alone": share(after, lambda state: not state.lines)}
     if order is Action.STRIKE or not engaged(view):
         return {}
     if order is Action.HOLD:
@@ -155,7 +145,7 @@ def _grapple(future: Enumeration, view: BattleState) -> Chances:
     start = _at(view, Step.ALONGSIDE)
     after = future.until(start, lambda state: state.step > Step.GRAPNELS)
     return {
-        "engages": _share(after, engaged),
+        "engages": share(after, engaged),
         "collides": chance_of(future.stories(start), What.ALONGSIDE, 0, Outcome.COLLISION),
     }
 

@@ -8,15 +8,14 @@ from skyenv.errors import SkyenvError
 from skyenv.inputs import whole_number
 from skyenv.odds.enumeration import Enumeration, record_of
 from skyenv.odds.spread import Spread
-from skyenv.odds.staging import give, passed, ready_to_ram, staged
-from skyenv.render.orders import ORDERS_OF
+from skyenv.odds.staging import chance_to_pass, give, ready_to_ram, staged
+from skyenv.render.orders import MANEUVERS
 from skyenv.sheets import limits
 from skyenv.sheets.condition import FirstStage
 from skyenv.sheets.fields import match_name
 from skyenv.sheets.loading import ScenarioLike
-from skyenv.terms import Action, Stage
+from skyenv.terms import Action
 
-MANEUVERS = {order.name.lower(): order for order in ORDERS_OF[Stage.MANEUVERS][:-1]}
 _MOST_SLOTS = limits.HANDLING + limits.PRESSING
 
 
@@ -91,6 +90,6 @@ def maneuver(scenario: ScenarioLike, name: str, slots: int = 1, *, shed: int = 1
         slots=slots,
         dice=check.dice,
         needs=check.skill + check.modifier,
-        success=sum(p for story, p in stories if passed(story, What.MANEUVER)),
-        all_succeed=sum(p for story, p in future.stories(flawless) if passed(story, What.MANEUVER)),
+        success=chance_to_pass(stories, What.MANEUVER),
+        all_succeed=chance_to_pass(future.stories(flawless), What.MANEUVER),
     )

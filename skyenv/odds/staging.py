@@ -1,12 +1,13 @@
 """Sets two ships up at the moment that a question is about."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from skyenv.battle import Battle
 from skyenv.engine.dice import succeeded
+from skyenv.engine.state import BattleState
 from skyenv.engine.table import Outcome, What
 from skyenv.errors import SkyenvError
-from skyenv.odds.enumeration import Story
+from skyenv.odds.enumeration import States, Story, record_of
 from skyenv.sheets.condition import MOMENT, FirstStage
 from skyenv.sheets.deck import Deck
 from skyenv.sheets.loading import ScenarioLike, load_scenario
@@ -61,6 +62,18 @@ def chance_of(stories: Stories, what: What, side: int, outcome: Outcome | None =
     )
 
 
+def chance_to_pass(stories: Stories, what: What) -> float:
+    return sum(chance for story, chance in stories if passed(story, what))
+
+
+def chance_of_wreck(stories: Stories, side: int) -> float:
+    return sum(chance for story, chance in stories if _breaks_up(story, side))
+
+
+def share(states: States, holds: Callable[[BattleState], object]) -> float:
+    return sum(chance for state, chance in states.items() if holds(record_of(state)))
+
+
 def passed(story: Story, what: What) -> bool:
     """Whether the story has a check of this kind that succeeded."""
     return any(event.what == what and succeeded(Outcome(event.outcome)) for event in story)
@@ -71,5 +84,5 @@ def amount(story: Story, side: int, *whats: What) -> int:
     return sum(event.total for event in story if event.side == side and event.what in whats)
 
 
-def breaks_up(story: Story, side: int) -> bool:
+def _breaks_up(story: Story, side: int) -> bool:
     return any(e.what == What.HULL_HIT and e.side == side and e.subject < 0 for e in story)

@@ -17,6 +17,7 @@ ORDERS_OF = {
     Stage.TARGETS: _span(Action.HOLD_FIRE, Action.AIM_RUDDERS),
     Stage.BOARDING: _span(Action.HOLD, Action.STRIKE),
 }
+MANEUVERS = {o.name.lower(): o for o in ORDERS_OF[Stage.MANEUVERS] if o is not Action.DONE}
 
 MEANINGS = {
     Action.WAIT: "Nothing to decide",
@@ -58,8 +59,7 @@ def prompt(observation: Observations) -> str:
     if seen.asked_range:
         return f"You may move up to {seen.lead:.0f}. Your range?"
     if seen.asked_maneuver:
-        names = [order.name.lower() for order in ORDERS_OF[Stage.MANEUVERS][:-1]]
-        picks = [name for name in names for _ in range(round(seen[f"picked_{name}"]))]
+        picks = [name for name in MANEUVERS for _ in range(round(seen[f"picked_{name}"]))]
         plan = f"So far: {', '.join(picks)}. " * bool(picks)
         plan += f"Spare points to ram with: {seen.spare - seen.picked_ram:.0f}. " * bool(seen.spare)
         if seen.free_slots > 0:

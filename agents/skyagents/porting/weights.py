@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from skyagents.captains.graph import Layer, layers_of
 from skyagents.captains.network import TOLERANCE, NetworkCaptain
@@ -20,7 +21,7 @@ def plain_weights(captain: NetworkCaptain, source: object, trial: Decisions) -> 
     *layers, _value = layers_of(captain.model, source)
     if not _agrees(layers, trial):
         raise SkyenvError(f"{source}: this is not a plain ReLU network; use the .onnx file itself")
-    plain = [{"weights": shortest(weights), "biases": shortest(bias)} for weights, bias in layers]
+    plain = [{"weights": _shortest(weights), "biases": _shortest(bias)} for weights, bias in layers]
     return {
         "kind": "skyenv captain",
         **captain.manifest.model_dump(mode="json"),
@@ -31,8 +32,6 @@ def plain_weights(captain: NetworkCaptain, source: object, trial: Decisions) -> 
 
 
 def _agrees(layers: Sequence[Layer], trial: Decisions) -> bool:
-    from scipy.special import softmax
-
     flowing = trial.observations
     for depth, (weights, biases) in enumerate(layers):
         if weights.shape != (len(biases), flowing.shape[1]):
@@ -42,6 +41,6 @@ def _agrees(layers: Sequence[Layer], trial: Decisions) -> bool:
     return np.allclose(found, trial.probabilities, atol=TOLERANCE)
 
 
-def shortest(numbers: NDArray[np.float32]) -> Any:
+def _shortest(numbers: NDArray[np.float32]) -> Any:
     """Lists in which each number has the fewest digits that give the same float32."""
     return numbers.astype(str).astype(float).tolist()

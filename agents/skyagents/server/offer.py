@@ -1,10 +1,10 @@
 """The captains and scenarios that a request may name. All are loaded at start-up."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from skyagents.captains import names
 from skyagents.captains.human import HumanCaptain
@@ -15,7 +15,6 @@ from skyenv.sheets.fields import find_name, match_name
 
 GUIDED = "search+admiral"
 _NAME = re.compile(r"[\w@+ -]{1,60}")
-_Offered = TypeVar("_Offered")
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Offer:
             Battle("raid", 0).ask(captain, 0)
 
 
-def offered(choices: Mapping[str, _Offered], typed: object, place: str, status: int = 422) -> str:
+def offered(choices: Collection[str], typed: object, place: str, status: int = 422) -> str:
     """The proper name of what a request asks for."""
     try:
         if isinstance(typed, str) and set(typed) & set("./\\:"):
