@@ -136,6 +136,14 @@ class BattleBatch:
         self._openings = canonical(records[in_use].reshape(-1), BattleState)
         self._bounds = np.concatenate([self._bounds, added.bounds])[in_use]
 
+    def forbid(self, orders: ArrayLike, *, slots: ArrayLike | None = None) -> None:
+        """Take orders out of each slot's next battles, by flags of [2, actions] or a row each."""
+        chosen = self._all if slots is None else inputs.check_slots(slots, self._size)
+        flags, shape = np.asarray(orders, np.bool_), (len(chosen), 2, ACTION_COUNT)
+        if flags.shape not in (shape, shape[1:]):
+            raise SkyenvError(f"orders must have shape {shape[1:]} or {shape}, not {flags.shape}")
+        self._slots["forbidden"][chosen] = flags @ (1 << np.arange(ACTION_COUNT))
+
     def state(self) -> NDArray[np.float32]:
         """The referee's view, [size, 2 * features]: both sides' observations end to end."""
         return self._observe_both(self._choose(None)).reshape(self._size, -1)

@@ -1,7 +1,7 @@
 """The Captain protocol, and the captains that need no tactics."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, Self, SupportsIndex, cast, runtime_checkable
@@ -126,6 +126,18 @@ def consult(captain: Captain, request: Request) -> Actions:
     actions = check_actions(check_captain(captain).decide(request), (len(masks),), who)
     if (row := sampling.first_illegal(masks, actions)) != sampling.NONE:
         raise refusal(actions[row], request.sides[row], masks[row], who)
+    return actions
+
+
+def consult_each(
+    captains: Sequence[Captain], of_row: NDArray[np.int64], request: Request
+) -> Actions:
+    """`consult`, where each row has one of several captains."""
+    actions = np.empty(len(request), np.int64)
+    for number in np.unique(of_row):
+        rows = (of_row == number).nonzero()[0]
+        part = request if len(rows) == len(request) else request.select(rows)
+        actions[rows] = consult(captains[number], part)
     return actions
 
 

@@ -17,6 +17,13 @@ def no_real_window(monkeypatch):
 
 
 @pytest.fixture
+def lab_parts(monkeypatch, tmp_path):
+    """Keeps the lab's finished parts out of the user's cache."""
+    monkeypatch.setattr("skyagents.lab.parts.FOLDER", tmp_path / "parts")
+    return tmp_path / "parts"
+
+
+@pytest.fixture
 def skyenv(capsys, monkeypatch, tmp_path):
     """Runs a command line in an empty folder, and gives its status, output and notices."""
     monkeypatch.chdir(tmp_path)

@@ -43,7 +43,7 @@ def test_links_lead_somewhere(page):
 
 
 @each_page
-def test_examples_run(page, skyenv):
+def test_examples_run(page, skyenv, lab_parts):
     """A page's blocks run in order as one program. One that begins `# NAME.toml` is that file."""
     text, names = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(text):

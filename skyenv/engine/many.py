@@ -27,6 +27,7 @@ class Slot:
     first_opening: int  # its next battle is drawn from the openings that start here
     last_opening: int
     next_seed: np.uint64
+    forbidden: Annotated[Row[int], 2]  # in its next battles, beside what the scenario forbids
     paid: bool  # its battle is over and has given its rewards
     ending: Ending  # NONE unless the slot's last step ended a battle
     winner: int
@@ -112,6 +113,8 @@ def restart(
         target, source = battle_words[index], opening_words[slot.first_opening + variant]
         for word in range(len(target)):
             target[word] = source[word]
+        for side in range(2):
+            battle.ships[side].forbidden |= slot.forbidden[side]
         seed_battle(battle, slot.next_seed)
         slot.next_seed = branch(slot.next_seed, NEXT_BATTLE)
         advance(battle, tables[0])

@@ -1,7 +1,6 @@
 """A batch of battles as one seat in each sees them. Vector environments are built on it."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -32,8 +31,7 @@ class SeatedBatch:
     """Battles against `opponent`, who plays on in each until the seat has a decision to make.
 
     `observations`, `masks` and `seats` are the present ones, and are overwritten in place.
-    A battle that is over stays so until it is reset. With `patience`, the opponent plays on for
-    only so many picks, and a seat that still has nothing to decide is then asked for a `WAIT`.
+    A battle that is over stays so until it is reset.
     """
 
     def __init__(
@@ -44,13 +42,11 @@ class SeatedBatch:
         seat: int | None = None,
         seed: int | None = None,
         strict: bool = False,
-        patience: int | None = None,
     ) -> None:
         size = inputs.whole_number(size, "num_envs", 1, MAX_SIZE)
         self.batch = BattleBatch(scenario, size, seed, autoreset=False)
         self.opponent = check_opponent(opponent)
         self.strict = strict
-        self._patience = patience
         self._fixed_seat = check_seat(seat)
         self.seats = np.full(size, self._fixed_seat or 0)
         self.observations = np.zeros((size, FEATURE_COUNT), np.float32)
@@ -73,9 +69,7 @@ class SeatedBatch:
         masked[slots] = self._masked(own, slots)
         rewards, done = np.zeros(size), np.zeros(size, np.bool_)
         playing = slots
-        for _ in count() if self._patience is None else range(1 + self._patience):
-            if not len(playing):
-                break
+        while len(playing):
             rows, seats = np.arange(len(playing)), self.seats[playing]
             orders = np.empty((len(playing), 2), np.int64)
             orders[rows, seats] = own

@@ -1,6 +1,7 @@
 """A scenario with choices, as the scenarios that it can draw."""
 
 import functools
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -25,6 +26,14 @@ class Deck:
 
 def variants_of(scenario: Scenario | Deck) -> tuple[Scenario, ...]:
     return scenario.variants if isinstance(scenario, Deck) else (scenario,)
+
+
+def digest_of(scenario: Scenario | Deck) -> str:
+    """Changes whenever its battles do, and not with its own name."""
+    digest = hashlib.sha256(repr(getattr(scenario, "chances", None)).encode())
+    for variant in variants_of(scenario):
+        digest.update(variant.model_dump_json(exclude={"name"}, exclude_defaults=True).encode())
+    return digest.hexdigest()
 
 
 def mixed(name: str, parts: Sequence[tuple[Scenario | Deck, float]]) -> Deck:

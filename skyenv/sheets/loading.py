@@ -59,9 +59,14 @@ def load_with_ships(
         if keys:
             others.append(Layer({"sides": [*[{}] * side, keys]}, None, places={side: ()}))
     layers = read_layers(locate(scenario, Path()))
-    if not any(layer.tables.keys() & {"sides", "one_of"} for layer in layers):  # house rules alone
+    if not has_sides(layers):
         layers.insert(0, Layer({"sides": [{"ship": "galley"}] * 2}, None))
     return build([*layers, *others])
+
+
+def has_sides(layers: Sequence[Layer]) -> bool:
+    """False for a file of house rules alone."""
+    return any(layer.tables.keys() & {"sides", "one_of"} for layer in layers)
 
 
 @functools.cache

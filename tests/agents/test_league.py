@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from skyagents.training.league import PAST_SELVES, League
-from skyagents.training.league_env import LeagueEnv
+from skyagents.training.league_drill import LeagueDrill
 from skyagents.training.recipe import load_recipe
-from skyenv import Action, BattleBatch, RandomCaptain, Tally, load_scenario, random_orders
+from skyenv import Action, BattleBatch, RandomCaptain, Tally, random_orders
 from tests.game.support import preferring
 
 BATTLES = load_recipe().ppo.battles
@@ -16,7 +16,21 @@ RIVALS = {"near": preferring(Action.CLOSE), "far": preferring(Action.WITHDRAW)}
 def first_stances(league):
     batch = BattleBatch("duel", BATTLES, seed=0)
     batch.reset()
+    league.draw(np.arange(BATTLES))
     return batch.ask(league, 0)
+
+
+def begun(recipe, rivals):
+    drill = LeagueDrill(recipe, recipe.load_scenario(), League(recipe, rivals, 0), seed=0)
+    drill.begin(np.arange(BATTLES))
+    return drill
+
+
+def test_the_learner_has_both_seats_against_itself_and_either_against_another():
+    commands = begun(load_recipe(opponents={"self": 1, "near": 1}), RIVALS).commands
+    shares = [np.mean((commands == seats).all(axis=1)) for seats in ([1, 1], [1, 0], [0, 1])]
+    assert shares == pytest.approx([0.5, 0.25, 0.25], abs=0.04)
+    assert (begun(load_recipe(opponents={"self": 1}, seat=1), {}).commands == [0, 1]).all()
 
 
 def test_opponents_are_drawn_by_their_shares():
@@ -49,27 +63,21 @@ def test_shaping_pays_for_each_tally_once_and_for_the_kind_of_win():
     shaping = {"own": {"shots": 0.5}, "enemy": {"sails_lost": 2}, "wins": {"escape": 4}}
     recipe = load_recipe(shaping=shaping, seat=1, opponents={"rival": 1})
     plain = recipe.model_copy(update={"shaping": load_recipe().shaping})
-    envs = [
-        LeagueEnv(each, load_scenario("raid"), League(each, {"rival": RandomCaptain()}, 0))
-        for each in (recipe, plain)
-    ]
-    for env in envs:
-        env.seed(0)
-        env.reset()
+    drills = [begun(each, {"rival": RandomCaptain()}) for each in (recipe, plain)]
     rng, extra, fighting = np.random.default_rng(0), np.zeros(BATTLES), np.ones(BATTLES, bool)
     wins = 0
-    for _ in range(25):
-        actions = random_orders(envs[0].action_masks(), rng.random(BATTLES))
-        (_, shaped, done, infos), (_, rewards, _, _) = (env.step(actions) for env in envs)
-        extra += shaped - rewards
-        for slot in np.flatnonzero(done & fighting):
-            won = infos[slot]["ending"] == "escape" and rewards[slot] > 0
-            wins += won
-            assert extra[slot] >= 4 * won
+    for _ in range(40):
+        seats, _, masks = drills[0].ask()
+        orders = random_orders(masks, rng.random(len(seats)))
+        (shaped, done), (rewards, _) = (drill.step(seats, orders) for drill in drills)
+        extra += (shaped - rewards)[:, 1]
+        won = done & fighting & (rewards[:, 1] == 1)
+        wins += np.count_nonzero(extra[won] >= 4)
+        assert (extra[done & fighting] >= 0).all()
         fighting &= ~done
-    tallies = envs[0]._seated.batch.records["ships"]["tally"][fighting]
+    tallies = drills[0].batch.records["ships"]["tally"][fighting]
     earned = 0.5 * tallies[:, 1, Tally.SHOTS] + 2 * tallies[:, 0, Tally.SAILS_LOST]
-    assert wins and earned.any()
+    assert wins > BATTLES / 4 and earned.any()
     np.testing.assert_allclose(extra[fighting], earned, atol=1e-4)
 
 
@@ -85,7 +93,7 @@ def test_shaping_pays_for_each_round_by_its_range(tmp_path):
     shaping = {"ranges": [0] * 7 + [0.25]}
     recipe = load_recipe(scenario=str(path), shaping=shaping, opponents={"idle": 1})
     idle = preferring(Action.TRACK, Action.DONE)
-    env = LeagueEnv(recipe, recipe.load_scenario(), League(recipe, {"idle": idle}, 0))
-    env.reset()
-    paid = [env.step(np.full(BATTLES, order))[1][0] for order in (Action.TRACK, Action.DONE) * 8]
+    drill = begun(recipe, {"idle": idle})
+    orders = (Action.TRACK, Action.DONE) * 8
+    paid = [drill.step(drill.ask().seats, np.full(BATTLES, order))[0][0, 0] for order in orders]
     assert paid == [0, 0.25, 0, 0.25, 0, 0.25, 0, 0] * 2

@@ -1,5 +1,6 @@
 """Self-play: what a run writes, that it repeats, that it learns, and its recipes."""
 
+import json
 import signal
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,10 +14,11 @@ import skyagents
 from skyagents.training.checkpoints import Checkpoints
 from skyagents.training.muon import orthogonalised
 from skyagents.training.recipe import load_recipe
+from skyagents.training.rollout import Rollout
 from skyagents.training.run_folder import claim_folder
 from skyagents.training.self_play import resume, train
 from skyagents.training.vec_env import BattleVecEnv
-from skyenv import FEATURES, BattleBatch, SkyenvError, load_scenario
+from skyenv import FEATURES, Action, BattleBatch, SkyenvError, load_scenario
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 
@@ -73,11 +75,39 @@ def test_it_learns_to_beat_random_play_from_both_seats(tiny_recipe, tmp_path):
     assert learned[1].score >= untaught[1].score
 
 
-def test_the_learner_sits_in_both_seats():
+def test_a_vec_env_seats_its_learner_on_both_sides():
     hunter = [feature.name for feature in FEATURES].index("own_hunter")
     envs = BattleVecEnv("raid", 200)
     envs.seed(0)
     assert 70 < envs.reset()[:, hunter].sum() < 130
+
+
+def test_advantages_follow_each_seats_own_decisions_and_wait_for_the_next():
+    rollout = Rollout(battles=1, decisions=2, inputs=1)
+
+    def step(seats, values, rewards=(0, 0), done=False):
+        rollout.add(np.array(seats), 0, 0, 0, np.array(values), 0)
+        rollout.pay(np.array([rewards]), np.array([done]))
+
+    step([0, 1], [0.1, -0.2])
+    step([0], [0.3], rewards=(0.5, 0.25))
+    assert not rollout.is_full
+    step([0], [0.6])
+    assert rollout.is_full
+    rollout.settle(gamma=1, gae_lambda=0.5)
+    assert rollout.returns == pytest.approx([0.3 + 0.5 * (0.5 + 0.6 - 0.3), 0.5 + 0.6])
+    rollout.carry_over()
+    step(np.zeros(0, int), [], rewards=(-1, 1), done=True)
+    rollout.settle(gamma=1, gae_lambda=0.5)
+    assert rollout.returns == pytest.approx([-1, 0.25 + 1])
+
+
+def test_battles_with_nothing_to_decide_are_refused(tiny_recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr("skyagents.training.learner.MOST_IDLE_STEPS", 100)
+    orders = json.dumps([order.name for order in Action])
+    (path := tmp_path / "idle.toml").write_text(f'extends = "raid"\n[[sides]]\nforbid = {orders}')
+    with pytest.raises(SkyenvError, match="never ask the learner"):
+        train(load_recipe(tiny_recipe, scenario=str(path), seat=0), tmp_path / "run")
 
 
 def test_ctrl_c_leaves_a_captain(tiny_recipe, tmp_path):

@@ -8,7 +8,15 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
-from skyenv import Action, Battle, BattleBatch, Ending, IllegalOrderError, RandomCaptain
+from skyenv import (
+    Action,
+    Battle,
+    BattleBatch,
+    Ending,
+    IllegalOrderError,
+    RandomCaptain,
+    SkyenvError,
+)
 from skyenv.batch import MAX_SIZE
 from tests.rules.table import scenario
 
@@ -199,3 +207,15 @@ def test_bad_actions_raise_and_change_nothing(actions, words):
 def test_a_bad_argument_is_named(use, words):
     with raises(words):
         use()
+
+
+def test_forbid_takes_orders_out_of_the_next_battles_of_some_slots():
+    batch = BattleBatch("duel", 3, seed=0)
+    before = batch.reset()[1]
+    flags = np.zeros((2, len(Action)), bool)
+    flags[1, Action.WITHDRAW] = True
+    batch.forbid(flags, slots=[1])
+    assert batch.observe(1)[1][1, Action.WITHDRAW]
+    assert np.argwhere(batch.reset()[1] != before).tolist() == [[1, 1, Action.WITHDRAW]]
+    with pytest.raises(SkyenvError, match="orders must have shape"):
+        batch.forbid([Action.RAM])

@@ -106,7 +106,7 @@ def match(
         ],
         ships=[
             ShipResult(
-                *_name_and_role(scenario, side),
+                *name_and_role(scenario, side),
                 dict(totals.fates[side]),
                 {tally.name.lower(): int(totals.tallies[side, tally]) / games for tally in Tally},
             )
@@ -123,7 +123,7 @@ def match(
     )
 
 
-def _name_and_role(scenario: Scenario | Deck, side: int) -> tuple[str, str]:
+def name_and_role(scenario: Scenario | Deck, side: int) -> tuple[str, str]:
     names = {variant.ship(side).name for variant in variants_of(scenario)}
     roles = {variant.sides[side].role.name.lower() for variant in variants_of(scenario)}
     return names.pop() if len(names) == 1 else f"Side {side}", " or ".join(sorted(roles))

@@ -12,6 +12,7 @@ from skyagents.cli.advise import advise
 from skyagents.cli.battle import battle
 from skyagents.cli.exploit import exploit
 from skyagents.cli.export import export
+from skyagents.cli.lab import compare, tactics
 from skyagents.cli.match import match
 from skyagents.cli.new import new
 from skyagents.cli.odds import odds
@@ -28,7 +29,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (train, battle, match, exploit, advise, serve, replay, export, new, ship, voyage):
+_PLAYING = train, battle, match, advise, serve, replay, export
+_JUDGING = exploit, tactics, compare
+_DESIGNING = new, ship, voyage
+for command in (*_PLAYING, *_JUDGING, *_DESIGNING):
     app.command()(command)
 app.add_typer(odds, name="odds")
 

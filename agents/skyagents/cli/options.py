@@ -13,9 +13,10 @@ _CAPTAIN = (
 _SCENARIOS = (
     "raid (the default), blockade, duel, open-skies, held-out, ambush, sea-battle, manta-ray"
 )
+SCENARIOS = f"{_SCENARIOS}, or a TOML file."
 
 FIRST_CAPTAIN = Argument(metavar="A", help=f"A captain: {_CAPTAIN}.")
-SCENARIO = Option(metavar="NAME|FILE", help=f"{_SCENARIOS}, or a TOML file.")
+SCENARIO = Option(metavar="NAME|FILE", help=SCENARIOS)
 SHIP_FORMS = "A class, such as galley, or a ship file."
 
 FreshSeed = Annotated[int | None, Option(metavar="N", help="Fixes the dice; by default fresh.")]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from skyagents.training.checkpoints import Scores
     from skyagents.training.self_play import Trained
 
-_TRAIN_EXTRA = ("joblib", "onnx", "sb3_contrib", "tensorboard")
+_TRAIN_EXTRA = ("jinja2", "joblib", "onnx", "sb3_contrib", "tensorboard")
 
 
 def train(
@@ -67,7 +67,7 @@ def require_train_extra() -> None:
     from skyenv import SkyenvError
 
     if not all(map(find_spec, _TRAIN_EXTRA)):
-        raise SkyenvError('training needs the train extra: in the checkout, pip install ".[train]"')
+        raise SkyenvError('this needs the train extra: in the checkout, pip install ".[train]"')
 
 
 def _announce(steps: int, scores: "Scores") -> None:

@@ -2,19 +2,16 @@
 
 from statistics import mean
 
-from sb3_contrib import MaskablePPO
-
 from skyagents.training.checkpoints import Scores
 from skyagents.training.league import League
+from skyagents.training.learner import Learner
 from skyenv import Action
 
 
-def record_update(model: MaskablePPO, league: League, seconds: float) -> None:
-    log, rollout = model.logger, model.rollout_buffer
-    decided = rollout.actions.reshape(-1) != Action.WAIT
-    log.record("play/steps_per_second", decided.size / seconds)
-    if decided.any():
-        log.record("play/entropy", -float(rollout.log_probs.reshape(-1)[decided].mean()))
+def record_update(model: Learner, league: League, seconds: float) -> None:
+    log = model.logger
+    log.record("play/steps_per_second", model.rollout.wanted / seconds)
+    log.record("play/entropy", -float(model.rollout.log_probs.mean()))
     for name, chance, score in zip(league.names, league.chances, league.scores, strict=True):
         if chance:
             log.record(f"league_share/{name}", chance)
@@ -22,7 +19,7 @@ def record_update(model: MaskablePPO, league: League, seconds: float) -> None:
     log.dump(model.num_timesteps)
 
 
-def record_scores(model: MaskablePPO, scores: Scores) -> None:
+def record_scores(model: Learner, scores: Scores) -> None:
     log, results = model.logger, list(scores.values())
     for judge, result in scores.items():
         log.record(f"score/{judge}", result.score)

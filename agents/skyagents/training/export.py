@@ -62,11 +62,10 @@ def sample_vectors(policy: CaptainPolicy, scenario: Scenario | Deck) -> Iterator
     for _ in range(TEST_VECTORS):
         side = min(battle.asked, default=0)  # a battle that is over still asks for WAIT
         observation, mask = battle.observe(side)
-        with torch.no_grad():
-            policy.get_distribution(torch.as_tensor(observation[None]), mask[None])
+        chances = policy.probabilities(observation[None], mask[None], torch.float32)
         yield Vector(
             observation=observation.tolist(),
             action_mask=mask.tolist(),
-            probabilities=policy.action_dist.log_probabilities[0].exp().tolist(),
+            probabilities=chances[0].tolist(),
         )
         battle.order(side, battle.ask(RandomCaptain(), side))

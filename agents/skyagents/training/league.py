@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from skyagents.training.recipe import PAST, SELF, Recipe
 from skyenv import Captain, RandomCaptain, Request
-from skyenv.captain import Actions, consult
+from skyenv.captain import Actions, consult_each
 
 PAST_SELVES = 8
 MEMORY = 2000  # battles, over which a score against one opponent fades
@@ -44,21 +44,20 @@ class League:
         self.past_steps[place] = steps
         self._captains[place - PAST_SELVES] = past_self
 
-    def record(self, slots: NDArray[np.int64], rewards: NDArray[np.float64]) -> None:
+    def record(self, slots: NDArray[np.int64], rewards: NDArray[np.float32]) -> None:
         """Take in the learner's rewards from battles that have ended."""
         met = self._of_slot[slots]
         surprises = (rewards + 1) / 2 - self.scores[met]
         battles = np.bincount(met, minlength=len(self.names))
         self.scores += np.bincount(met, surprises, len(self.names)) / (MEMORY + battles)
 
+    def draw(self, slots: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Draw the opponents of new battles, and say where the learner meets itself."""
+        self._of_slot[slots] = self._rng.choice(len(self.names), len(slots), p=self.chances)
+        return np.equal(self._of_slot[slots], self.names.index(SELF))
+
     def decide(self, request: Request) -> Actions:
-        if len(begun := request.slots[request.first]):
-            self._of_slot[begun] = self._rng.choice(len(self.names), len(begun), p=self.chances)
-        actions, met = np.empty(len(request), np.int64), self._of_slot[request.slots]
-        for member in np.unique(met):
-            rows = (met == member).nonzero()[0]
-            actions[rows] = consult(self._captains[member], request.select(rows))
-        return actions
+        return consult_each(self._captains, self._of_slot[request.slots], request)
 
     def _weigh(self) -> NDArray[np.float64]:
         given, filled = self._recipe.opponents, np.array(self.past_steps) > 0

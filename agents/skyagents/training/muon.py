@@ -1,7 +1,7 @@
 """Muon (Jordan et al., 2024) for the hidden layers, and Adam for the rest.
 
 In the same time it learns a stronger captain than Adam alone. torch's own Muon takes only matrices,
-and works in bfloat16, which many processors have to emulate.
+and always works in bfloat16, which many processors have to emulate.
 """
 
 import math
@@ -10,6 +10,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
+
+from skyagents.training.precision import QUICK
 
 MOMENTUM = 0.9
 STRIDE = 0.3  # the root mean square of a step, in learning rates
@@ -34,7 +36,7 @@ class Muon(torch.optim.Adam):
             momentum = self.state[weights]["momentum"]
             assert weights.grad is not None
             momentum.lerp_(weights.grad, 1 - MOMENTUM)
-            direction = orthogonalised(weights.grad.lerp(momentum, MOMENTUM))
+            direction = orthogonalised(weights.grad.lerp(momentum, MOMENTUM).to(QUICK))
             stride = STRIDE * self.param_groups[0]["lr"] * math.sqrt(max(weights.shape))
             weights.data.sub_(direction, alpha=stride)
 
@@ -47,7 +49,6 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     matrix = matrix / (matrix.norm() + 1e-9)
     for _ in range(5):
         gram = matrix @ matrix.T
-        matrix = matrix.addmm(
-            gram.addmm(gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear
-        )
+        # Not addmm, whose scaled form is a hundred times slower in bfloat16 on Arm.
+        matrix = linear * matrix + (cubic * gram + quintic * (gram @ gram)) @ matrix
     return matrix

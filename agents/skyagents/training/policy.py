@@ -18,8 +18,8 @@ from torch import Tensor, nn
 
 from skyagents.captains.graph import Layer
 from skyagents.training.muon import Muon
-from skyenv import FEATURES
-from skyenv.captain import Observations
+from skyagents.training.precision import QUICK
+from skyenv.captain import Masks, Observations
 from skyenv.terms import ACTION_COUNT
 
 MASKED_LOGIT = -1e9
@@ -36,6 +36,7 @@ class Trunk(BaseFeaturesExtractor):
 
     def __init__(self, space: spaces.Box, sample: Observations, layers: Sequence[int]) -> None:
         super().__init__(space, layers[-1])
+        self.feature_count = sample.shape[1]
         varying = np.flatnonzero(np.ptp(sample, axis=0))
         seen = torch.as_tensor(sample[:, varying])
         self.register_buffer("varying", torch.as_tensor(varying))
@@ -45,11 +46,11 @@ class Trunk(BaseFeaturesExtractor):
             nn.Linear(*sizes) for sizes in pairwise([len(varying), *layers])
         )
 
-    def forward(self, observations: Tensor) -> Tensor:
-        flowing = observations.index_select(1, self.varying).sub_(self.centre).div_(self.spread)
-        for layer in self.layers:
-            flowing = layer(flowing).relu_()
-        return flowing
+    def forward(self, inputs: Tensor, kind: torch.dtype = QUICK) -> Tensor:
+        flowing = inputs.to(kind)
+        for weight, bias in (layer.parameters() for layer in self.layers):
+            flowing = nn.functional.linear(flowing, weight.to(kind), bias.to(kind)).relu_()
+        return flowing.float()
 
 
 class Orders(MaskableCategoricalDistribution):
@@ -106,6 +107,41 @@ class CaptainPolicy(MaskableActorCriticPolicy):
         self.optimizer = Muon(hidden, rest, self.optimizer.defaults["lr"])
 
     @property
+    def input_count(self) -> int:
+        return len(self.features_extractor.varying)
+
+    def inputs_of(self, observations: Observations) -> Observations:
+        """What the trunk takes. It is worked out once, for both playing and learning."""
+        trunk = self.features_extractor
+        inputs: Observations = observations.take(trunk.varying.numpy(), axis=1)
+        inputs -= trunk.centre.numpy()
+        inputs /= trunk.spread.numpy()
+        return inputs
+
+    def weigh(
+        self, inputs: Tensor, masks: Masks | Tensor | None, kind: torch.dtype = QUICK
+    ) -> Tensor:
+        """The values. `action_dist` is left with the orders' chances."""
+        heads = zip(self.action_net.parameters(), self.value_net.parameters(), strict=True)
+        weight, bias = map(torch.cat, heads)  # one product is quicker than two
+        sums = nn.functional.linear(self.features_extractor(inputs, kind), weight, bias)
+        self.action_dist.proba_distribution(sums[:, :-1]).apply_masking(masks)
+        return sums[:, -1]
+
+    @torch.no_grad()
+    def probabilities(
+        self, observations: Observations, masks: Masks, kind: torch.dtype = QUICK
+    ) -> NDArray[np.float32]:
+        self.weigh(torch.from_numpy(self.inputs_of(observations)), masks, kind)
+        return self.action_dist.log_probabilities.exp().numpy()
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        values = self.weigh(obs, action_masks)
+        return values, self.action_dist.log_prob(actions), self.action_dist.entropy()
+
+    @property
     def _layers(self) -> list[Any]:
         return [*self.features_extractor.layers, self.action_net, self.value_net]
 
@@ -143,6 +179,6 @@ class CaptainPolicy(MaskableActorCriticPolicy):
             for layer in self._layers
         )
         weight /= trunk.spread.numpy()
-        whole = np.zeros((len(bias), len(FEATURES)), np.float32)
+        whole = np.zeros((len(bias), trunk.feature_count), np.float32)
         whole[:, trunk.varying.numpy()] = weight
         return [(whole, bias - weight @ trunk.centre.numpy()), *((w, b) for w, b in rest)]

@@ -1,16 +1,13 @@
 """One training run: its learner, its league and its folder."""
 
-import hashlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
-from stable_baselines3.common.callbacks import ConvertCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from skyagents.captains.graph import Layer, layers_of
@@ -19,8 +16,8 @@ from skyagents.files import write_whole
 from skyagents.training import curves, resumption
 from skyagents.training.checkpoints import Checkpoints, Scores
 from skyagents.training.league import League
-from skyagents.training.league_env import LeagueEnv
-from skyagents.training.policy import CaptainPolicy
+from skyagents.training.league_drill import LeagueDrill
+from skyagents.training.learner import Learner
 from skyagents.training.recipe import PAST, SELF, Recipe
 from skyagents.training.resumption import Standing, Tensors
 from skyagents.training.run_folder import (
@@ -34,9 +31,7 @@ from skyagents.training.run_folder import (
 )
 from skyagents.training.survey import survey
 from skyenv import Captain, Deck, MemorylessCaptain, Scenario, SkyenvError
-from skyenv.sheets.deck import variants_of
-
-LAST_LEARNING_RATE = 0.02  # of the first
+from skyenv.sheets.deck import digest_of
 
 
 class Run:
@@ -75,8 +70,8 @@ class Run:
         judges, rivals = _judges_and_rivals(recipe, scenario)
         self.folder = folder_for(scenario.name)
         self._checkpoints = Checkpoints(recipe, scenario, judges, self.folder)
-        self._standing = stored[0] if stored else Standing(scenario=_digest(scenario))
-        if self._standing.scenario != _digest(scenario):
+        self._standing = stored[0] if stored else Standing(scenario=digest_of(scenario))
+        if self._standing.scenario != digest_of(scenario):
             raise SkyenvError(
                 f"the scenario has changed since {self.folder} began; put it back, or begin a "
                 "new run --from this one's captain"
@@ -87,17 +82,16 @@ class Run:
         seed = (first_seed + self.steps) % 2**32  # a resumed run must not meet the same dice
         self._league = League(recipe, rivals, seed)
         sample = survey(scenario, rivals.values(), first_seed)
-        env = LeagueEnv(recipe, scenario, self._league)
-        self._model = _learner(recipe, env, {"sample": sample, "layers": recipe.layers}, seed)
-        self._policy = cast(CaptainPolicy, self._model.policy)
+        torch.set_num_threads(recipe.threads)
+        drill = LeagueDrill(recipe, scenario, self._league, seed)
+        self._model = Learner(drill, recipe.ppo, recipe.layers, sample, seed)
+        self._policy = self._model.policy
         if stored:
             self._restore(stored[1])
         elif inherited:
             self._policy.adopt(inherited, sample.mean(axis=0))
         self._lock, self._saved_steps = lock(self.folder), self.steps if stored else None
         self._model.set_logger(Logger(None, [TensorBoardOutputFormat(str(self.folder / LOGS))]))
-        # SB3 would make one for each update, in a cycle that holds that update's arrays.
-        self._callback = ConvertCallback(None)
         self._began = time.perf_counter() - self._standing.seconds
 
     @property
@@ -121,14 +115,9 @@ class Run:
 
     def update(self) -> None:
         """Play one rollout, and learn from it."""
-        model, ppo, began = self._model, self.recipe.ppo, time.perf_counter()
-        rate = ppo.learning_rate * max(1 - self.spent, LAST_LEARNING_RATE)
-        model.lr_schedule = lambda _: rate
-        model.ent_coef = ppo.entropy + (ppo.final_entropy - ppo.entropy) * self.spent
+        model, began = self._model, time.perf_counter()
         self._league.renew(self._checkpoints.snapshot(self._policy, self.steps))
-        model.learn(ppo.update_steps, self._callback, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
-        if self._policy.action_dist.has_diverged:
-            raise SkyenvError("training has diverged; begin again with a lower ppo.learning_rate")
+        model.update(self.spent)
         self._standing.steps = model.num_timesteps
         self._standing.seconds = time.perf_counter() - self._began
         curves.record_update(model, self._league, time.perf_counter() - began)
@@ -174,25 +163,6 @@ class Run:
         self._model.num_timesteps = standing.steps
 
 
-def _learner(recipe: Recipe, env: LeagueEnv, network: dict[str, object], seed: int) -> MaskablePPO:
-    torch.set_num_threads(recipe.threads)
-    ppo = recipe.ppo
-    return MaskablePPO(
-        CaptainPolicy,
-        env,
-        learning_rate=ppo.learning_rate,
-        n_steps=ppo.rollout,
-        batch_size=ppo.update_steps // ppo.minibatches,
-        n_epochs=ppo.epochs,
-        gamma=ppo.gamma,
-        gae_lambda=ppo.gae_lambda,
-        clip_range=ppo.clip_range,
-        policy_kwargs=network,
-        seed=seed,
-        device="cpu",
-    )
-
-
 def _inheritance(recipe: Recipe) -> list[Layer] | None:
     name = recipe.start_from
     return None if name is None else layers_of(load_network(name).model, name)
@@ -206,10 +176,3 @@ def _judges_and_rivals(
     shared = {name: each for name, each in judges.items() if isinstance(each, MemorylessCaptain)}
     named = [name for name in recipe.opponents if name not in (SELF, PAST)]
     return judges, {name: shared.get(name) or load_unattended(name, scenario) for name in named}
-
-
-def _digest(scenario: Scenario | Deck) -> str:
-    digest = hashlib.sha256()
-    for variant in variants_of(scenario):
-        digest.update(variant.model_dump_json(exclude_defaults=True).encode())
-    return digest.hexdigest()

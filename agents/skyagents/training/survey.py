@@ -5,7 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from skyagents.captains.doctrines import Doctrine
-from skyenv import BattleBatch, Captain, Deck, MemorylessCaptain, RandomCaptain, Scenario
+from skyenv import (
+    BattleBatch,
+    Captain,
+    Deck,
+    MemorylessCaptain,
+    RandomCaptain,
+    Scenario,
+    SkyenvError,
+)
 from skyenv.captain import Observations
 
 STEPS = 300
@@ -29,4 +37,6 @@ def survey(scenario: Scenario | Deck, rivals: Iterable[Captain], seed: int) -> O
                 actions[rows, rows % 2] = batch.ask(captain, rows % 2)
                 actions[rows, 1 - rows % 2] = batch.ask(rival, 1 - rows % 2)
                 seen.append(batch.step(actions)[0][actions > 0][:: battles // 20])
-    return np.concatenate(seen)
+    if not len(sample := np.concatenate(seen)):
+        raise SkyenvError(f"{scenario.name}: neither captain ever has a decision to make")
+    return sample

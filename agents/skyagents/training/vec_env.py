@@ -13,7 +13,7 @@ from skyenv import Captain
 from skyenv.captain import Masks, Observations
 from skyenv.envs.common import observation_box
 from skyenv.envs.seated import SeatedBatch
-from skyenv.inputs import check_seed, whole_number
+from skyenv.inputs import check_seed
 from skyenv.sheets.loading import ScenarioLike
 from skyenv.terms import ACTION_COUNT
 
@@ -22,8 +22,6 @@ class BattleVecEnv(VecEnv):
     """`num_envs` battles against `opponent`, who plays on until there is a decision to make.
 
     It takes the arguments of `skyenv/Battle-v0`, and needs neither `Monitor` nor `ActionMasker`.
-    `patience` limits the opponent's picks in one step, at the price of some `WAIT` steps: a few
-    crippled ships with nothing to decide would otherwise hold up the whole batch.
     """
 
     render_mode = None
@@ -36,13 +34,8 @@ class BattleVecEnv(VecEnv):
         opponent: Captain | None = None,
         seat: int | None = None,
         strict: bool = False,
-        patience: int | None = None,
     ) -> None:
-        if patience is not None:
-            patience = whole_number(patience, "patience", 0, 1_000_000)
-        self._seated = SeatedBatch(
-            scenario, num_envs, opponent, seat, strict=strict, patience=patience
-        )
+        self._seated = SeatedBatch(scenario, num_envs, opponent, seat, strict=strict)
         self._all = np.arange(num_envs)
         self._lengths = np.zeros(num_envs, np.int64)
         self._seed: int | None = None
@@ -65,7 +58,6 @@ class BattleVecEnv(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         seated = self._seated
         rewards, done, masked = seated.step(self._actions, self._all)
-        paid = self._pay(rewards, done)
         self._lengths += 1
         infos: list[dict[str, Any]] = [{"masked_action": flag} for flag in masked.tolist()]
         if len(ended := done.nonzero()[0]):
@@ -77,11 +69,7 @@ class BattleVecEnv(VecEnv):
                 }
             self._lengths[ended] = 0
             seated.reset(ended)
-        return seated.observations.copy(), paid.astype(np.float32), done, infos
-
-    def _pay(self, rewards: NDArray[np.float64], done: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """What the learner gets for a step. Battles that it ended have yet to restart."""
-        return rewards
+        return seated.observations.copy(), rewards.astype(np.float32), done, infos
 
     def action_masks(self) -> Masks:
         return self._seated.action_masks()

@@ -1,0 +1,1 @@
+"""The tactics lab: what strong play does under some rules, and what each order is worth."""

@@ -1,0 +1,1 @@
+"""One adaptation: captains learn each trial of a study, and are then watched in it."""

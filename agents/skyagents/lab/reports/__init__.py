@@ -1,0 +1,1 @@
+"""What a study found, as sentences, charts, a page and a spreadsheet."""
