@@ -12,7 +12,8 @@ from skyagents.lab.parts import Effort
 from skyagents.lab.reports.findings import figure
 from skyagents.lab.reports.writing import write_report
 from skyagents.lab.sweeps import Sweep
-from skyenv import Scenario
+from skyenv import Scenario, odds
+from skyenv.sheets.classes import WEAPONS
 
 CLASSES = "sloop", "galley", "frigate", "man_o_war"
 RULES = {
@@ -70,9 +71,24 @@ def fittings():
         yield f"quarry: {name}", Scenario(sides=[hunter, quarry | change])
 
 
+def hulls() -> None:
+    """Exact, for one unaimed shot at range 1 by gunners of IQ 12."""
+
+    def cell(weapon: str, hull: str) -> str:
+        damage = odds.shot(
+            Scenario(sides=[{"ship": "galley"}, {"ship": hull}]), weapon, 1
+        ).hull_damage
+        return f"{damage.at_least(1):.1%}; {damage.mean:.2f}"
+
+    rows = ([weapon, *(cell(weapon, hull) for hull in CLASSES)] for weapon in WEAPONS)
+    table("The chance of harming the hull; the mean harm", ["weapon", *CLASSES], rows)
+
+
 def main(
     study: str, effort: float = 1, seed: int = 101, cores: int = 2, out: Path = Path("runs")
 ) -> None:
+    if study == "hulls":
+        return hulls()
     scenarios = list({"rules": rules, "classes": classes, "fittings": fittings}[study]())
     with progress_bar(study, 1) as progress:
         found = compare(

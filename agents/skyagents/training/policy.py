@@ -23,6 +23,7 @@ from skyenv.captain import Masks, Observations
 from skyenv.terms import ACTION_COUNT
 
 MASKED_LOGIT = -1e9
+WILD_LOGIT = 1e4
 BARRIER = 0.1
 LEAST_SPREAD = 0.2  # so that a rare flag is not blown up into a huge input
 
@@ -66,8 +67,8 @@ class Orders(MaskableCategoricalDistribution):
 
     @property
     def has_diverged(self) -> bool:
-        """Whether the last logits were so large that masks would soon fail, or were NaN."""
-        return not self._logits.abs().max() < -MASKED_LOGIT / 1000
+        """Whether the last logits were larger than any sound network's, or were NaN."""
+        return not self._logits.abs().max() < WILD_LOGIT
 
     def log_prob(self, actions: Tensor) -> Tensor:
         return self.log_probabilities.gather(1, actions[:, None])[:, 0]

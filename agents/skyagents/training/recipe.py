@@ -66,7 +66,7 @@ class Learning(Sheet):
     battles: Annotated[int, Within(1, 65_536)]
     """Battles played at once."""
     rollout: Annotated[int, Within(2, 10_000)]
-    """Decisions in each battle between updates."""
+    """Decisions between updates, for each battle."""
     minibatches: Annotated[int, Within(1, 10_000)]
     """Parts that an update's decisions are split into."""
     epochs: Annotated[int, Within(1, 100)]
