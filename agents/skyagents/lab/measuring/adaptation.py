@@ -17,7 +17,7 @@ from skyenv.sheets.deck import variants_of
 
 Arrays = dict[str, np.ndarray]
 
-DECISIONS = 4_000_000
+DECISIONS = 3_000_000
 """To measure with, at an effort of 1. Longer battles get fewer games, so the time stays even."""
 PILOT_GAMES, LEAST_GAMES, LEAST_LENGTH = 256, 8, 30
 FREE_WEIGHT = 5  # every price is measured from the free game
