@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from skyagents.captains import names, roster
 from skyagents.captains.doctrines import DOCTRINES, Doctrine
 from skyagents.captains.human import HumanCaptain
+from skyagents.captains.perfect import Perfect
 from skyenv import Captain, RandomCaptain, SkyenvError, load_scenario
 from skyenv.captain import check_captain
 from skyenv.errors import suggest
@@ -27,9 +28,11 @@ def load(captain: CaptainLike, scenario: ScenarioLike | None = None) -> Captain:
 
     Only the last form runs code: it imports the module and calls `factory()`. A captain passes
     through. Given the `scenario` to be fought, it logs a warning if a trained captain learned
-    another.
+    another, and "perfect" solves it.
     """
     found = _find(captain)
+    if scenario is not None and isinstance(found, Perfect):
+        return found.of(scenario)
     if scenario is not None and hasattr(found, "check_scenario"):
         found.check_scenario(load_scenario(scenario))
     return found
@@ -74,6 +77,8 @@ def _find(captain: CaptainLike) -> Captain:
             return RandomCaptain()
         case "human":
             return HumanCaptain()
+        case "perfect":
+            return Perfect()
         case "search":
             return _search(None, None)
     return Doctrine(name) if name in DOCTRINES else load_network(name)

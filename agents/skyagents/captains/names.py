@@ -10,9 +10,12 @@ from skyenv import SkyenvError
 from skyenv.sheets.fields import find_name
 
 CAPTAINS = ("random", *DOCTRINES, *ROSTER, "search")
-"""The names of the built-in captains. `load` also takes "human", who is asked at the terminal."""
+"""The names of the built-in captains who can fight any battle.
 
-NAMES = (*CAPTAINS, "human")
+`load` also takes "human", who is asked at the terminal, and "perfect", who solves a small battle.
+"""
+
+NAMES = (*CAPTAINS, "human", "perfect")
 SEARCH = re.compile(r"\s*search\s*(@(?P<simulations>[^+]*))?(\+(?P<guide>.+))?", re.IGNORECASE)
 _FACTORY = re.compile(r"[^\W\d][\w.]*:\w+")
 

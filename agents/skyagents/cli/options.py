@@ -8,10 +8,11 @@ from typer import Argument, Option
 
 _CAPTAIN = (
     "midshipman, lieutenant, admiral, privateer, marksman, ironprow, boarder, gunner, rammer, "
-    "runner, random, search[@SIMULATIONS][+GUIDE], a captain file, or module:factory"
+    "runner, random, perfect, search[@SIMULATIONS][+GUIDE], a captain file, or module:factory"
 )
 _SCENARIOS = (
-    "raid (the default), blockade, duel, open-skies, held-out, ambush, sea-battle, manta-ray"
+    "raid (the default), blockade, duel, open-skies, held-out, ambush, sea-battle, manta-ray, "
+    "skirmish"
 )
 
 FIRST_CAPTAIN = Argument(metavar="A", help=f"A captain: {_CAPTAIN}.")
