@@ -19,6 +19,7 @@ from skyagents.cli.odds import odds
 from skyagents.cli.replay import replay
 from skyagents.cli.serve import serve
 from skyagents.cli.ship import ship
+from skyagents.cli.solve import solve
 from skyagents.cli.train import train
 from skyagents.cli.voyage import voyage
 
@@ -34,6 +35,7 @@ _JUDGING = exploit, tactics, compare
 _DESIGNING = new, ship, voyage
 for command in (*_PLAYING, *_JUDGING, *_DESIGNING):
     app.command()(command)
+app.command()(solve)
 app.add_typer(odds, name="odds")
 
 
