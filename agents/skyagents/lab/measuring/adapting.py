@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from skyagents.captains.graph import layers_of
+from skyagents.arena.match import match
+from skyagents.captains.graph import Layer, layers_of
 from skyagents.captains.loading import load_network
 from skyagents.captains.network import NetworkCaptain
 from skyagents.lab.measuring.trials import FREE, Integers, Trials
@@ -27,6 +28,8 @@ from skyenv.sheets.deck import mixed
 
 RECIPE = Path(__file__).with_name("adapt.toml")
 MARK = 3.0  # louder than any feature, so that the trials soon part ways
+DOUBT = 0.5
+PILOT_GAMES, LEAST_LENGTH = 128, 10
 FREE_SHARE = 0.15
 LEAST_GAP, PRIOR_BATTLES = 0.002, 10
 
@@ -56,19 +59,29 @@ def adapt(
     """Both sides learn together, by self-play."""
     torch.set_num_threads(1)
     recipe, start = load_recipe(RECIPE), unadapted()
-    seen = survey(mixed("trials", [(each, 1) for each in trials.scenarios]), [start], seed)
+    scenarios = mixed(trials.scenarios[0].name, [(each, 1) for each in trials.scenarios])
+    seen = survey(scenarios, [start], seed)
     seen = trials.marked(seen, np.arange(len(seen)) % len(trials), 1)
-    (weight, bias), *deeper = layers = layers_of(start.model, recipe.start_from)
+    pilot = match(start, start, scenarios, PILOT_GAMES, seed=seed)
+    decisions = max(LEAST_LENGTH, sum(sum(given.values()) for given in pilot.mean_orders))
+    ppo = recipe.ppo.model_copy(update={"entropy": recipe.ppo.entropy / decisions})
+    layers = _loosened(layers_of(start.model, recipe.start_from), len(trials), effort)
     widths = [len(bias) for _, bias in layers[:-2]]
-    learner = Learner(_TrialDrill(trials, recipe.ppo.battles, seed), recipe.ppo, widths, seen, seed)
-    learner.policy.adopt(
-        [(np.pad(weight, [(0, 0), (0, len(trials))]), bias), *deeper], seen.mean(0)
-    )
+    learner = Learner(_TrialDrill(trials, ppo.battles, seed), ppo, widths, seen, seed)
+    learner.policy.adopt(layers, seen.mean(axis=0))
     updates = round(effort * recipe.steps / recipe.ppo.update_steps)
     for update in range(updates):
         learner.update(update / updates)
         on_progress((update + 1) / updates)
     return learner.policy
+
+
+def _loosened(layers: list[Layer], marks: int, effort: float) -> list[Layer]:
+    """Deaf to the marks so far, and less sure of its habits, if there is time to test them."""
+    (weight, bias), *hidden, (order_weight, order_bias), value = layers
+    sureness = np.float32(1 - DOUBT * min(1, effort))
+    first = np.pad(weight, [(0, 0), (0, marks)]), bias
+    return [first, *hidden, (sureness * order_weight, sureness * order_bias), value]
 
 
 class _TrialDrill(Drill):
