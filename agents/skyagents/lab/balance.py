@@ -40,8 +40,9 @@ class Balance:
 
 
 def balance_of(scenario: Scenario | Deck, parts: Sequence[Arrays], trial: int) -> Balance:
-    score, rounds, finishes, wins = (
-        Pooled.of(parts, figure)[trial] for figure in ("score", "rounds", "finishes", "wins")
+    score = Pooled.scores(parts)[trial]
+    rounds, finishes, wins = (
+        Pooled.of(parts, key)[trial] for key in ("rounds", "finishes", "wins")
     )
     return Balance(
         games=games_of(parts, trial),

@@ -74,7 +74,7 @@ def compare(
     digests = [digest_of(scenario) for scenario in loaded]
     distinct = dict(zip(digests, loaded, strict=True))
     parts = measure(Trials(tuple(distinct.values())), effort, False, on_progress)
-    scores, uses = Pooled.of(parts, "score"), Pooled.of(parts, "orders")
+    scores, uses = Pooled.scores(parts), Pooled.of(parts, "orders")
     gains = scores[1:] - scores[:1]
     tests = gains.is_within(LITTLE), ~gains.differs_from(0), gains.mean > 0
     verdicts = [SAME, *np.select(tests, [ALIKE, UNSURE, HELPS[0]], HELPS[1]).tolist()]

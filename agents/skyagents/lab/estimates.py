@@ -1,7 +1,7 @@
 """Figures pooled over independent adaptations, and the claims that they support."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,6 +12,8 @@ Reals = NDArray[np.float64]
 
 FALSE_CLAIMS = 0.05
 """Of the claims in one family, the share that is expected to be false is at most this."""
+SHARED_ERROR = 0.005
+"""In a score, from faults that all adaptations share. It was measured where the truth is known."""
 UNSURE = "too close to tell"
 
 
@@ -31,10 +33,15 @@ class Pooled:
     means: Reals
     variances: Reals
     """Of each mean, from the dice."""
+    shared_error: float = 0
 
     @classmethod
     def of(cls, parts: Sequence[dict[str, np.ndarray]], figure: str) -> Self:
         return cls(*np.stack([part[figure] for part in parts], axis=1))
+
+    @classmethod
+    def scores(cls, parts: Sequence[dict[str, np.ndarray]]) -> Self:
+        return replace(cls.of(parts, "score"), shared_error=SHARED_ERROR)
 
     @classmethod
     def ratio(cls, amounts: Reals, counts: Reals) -> Self:
@@ -46,20 +53,24 @@ class Pooled:
 
     def __getitem__(self, index: Any) -> Self:
         index = (slice(None), *np.index_exp[index])
-        return type(self)(self.means[index], self.variances[index])
+        return replace(self, means=self.means[index], variances=self.variances[index])
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(self.means + other.means, self.variances + other.variances)
+        return replace(
+            self, means=self.means + other.means, variances=self.variances + other.variances
+        )
 
     def __mul__(self, factor: float | NDArray[Any]) -> Self:
-        return type(self)(self.means * factor, self.variances * np.square(factor))
+        return replace(
+            self, means=self.means * factor, variances=self.variances * np.square(factor)
+        )
 
     def __sub__(self, other: Self) -> Self:
         return self + other * -1
 
     def for_side(self, side: int) -> Self:
         """A side's scores, from side 0's."""
-        return type(self)(1 - self.means, self.variances) if side else self
+        return replace(self, means=1 - self.means) if side else self
 
     @property
     def mean(self) -> Reals:
@@ -100,7 +111,8 @@ class Pooled:
     def _errors(self) -> tuple[Reals, Reals]:
         count = len(self.means)
         between = self.means.std(axis=0, ddof=1) / np.sqrt(count)
-        return between, np.sqrt(self.variances.sum(axis=0)) / count
+        dice = np.sqrt(self.variances.sum(axis=0)) / count
+        return np.hypot(between, self.shared_error), np.hypot(dice, self.shared_error)
 
 
 def upheld(doubts: Reals) -> NDArray[np.bool_]:

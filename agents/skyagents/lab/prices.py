@@ -32,7 +32,7 @@ class Price:
 
 
 def prices_of(trials: Trials, parts: Sequence[Arrays]) -> list[Price]:
-    scores, uses, used = (Pooled.of(parts, figure) for figure in ("score", "orders", "used"))
+    scores, uses, used = Pooled.scores(parts), Pooled.of(parts, "orders"), Pooled.of(parts, "used")
     signs = np.array([1.0 - 2 * ban.side for ban in trials.bans])
     lost = (scores[FREE : FREE + 1] - scores[FREE + 1 :]) * signs
     tests = lost.is_within(LITTLE), ~lost.differs_from(0), lost.mean > 0

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from skyagents.arena.match import match
+from skyagents.arena.games import play
 from skyagents.captains.graph import Layer, layers_of
 from skyagents.captains.loading import load_network
 from skyagents.captains.network import NetworkCaptain
@@ -21,7 +21,7 @@ from skyagents.training.learner import Learner
 from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import load_recipe
 from skyagents.training.survey import survey
-from skyenv import Request
+from skyenv import Action, Request
 from skyenv.batch import Flags, Rewards
 from skyenv.captain import Actions, sample
 from skyenv.sheets.deck import mixed
@@ -62,9 +62,9 @@ def adapt(
     scenarios = mixed(trials.scenarios[0].name, [(each, 1) for each in trials.scenarios])
     seen = survey(scenarios, [start], seed)
     seen = trials.marked(seen, np.arange(len(seen)) % len(trials), 1)
-    pilot = match(start, start, scenarios, PILOT_GAMES, seed=seed)
-    decisions = max(LEAST_LENGTH, sum(sum(given.values()) for given in pilot.mean_orders))
-    ppo = recipe.ppo.model_copy(update={"entropy": recipe.ppo.entropy / decisions})
+    (pilot,) = play((start, start), scenarios, PILOT_GAMES, seed, None, lambda games: None)
+    decisions = max(LEAST_LENGTH, pilot.orders[:, Action.WAIT + 1 :].sum() / PILOT_GAMES)
+    ppo = recipe.ppo.model_copy(update={"entropy": recipe.ppo.entropy / float(decisions)})
     layers = _loosened(layers_of(start.model, recipe.start_from), len(trials), effort)
     widths = [len(bias) for _, bias in layers[:-2]]
     learner = Learner(_TrialDrill(trials, ppo.battles, seed), ppo, widths, seen, seed)
