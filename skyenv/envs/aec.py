@@ -23,7 +23,8 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
         self.terminations = dict.fromkeys(AGENTS, False)
         self.truncations = dict.fromkeys(AGENTS, False)
-        self.infos: dict[str, dict[str, Any]] = {a: {"masked_action": False} for a in AGENTS}
+        # TorchRL takes any key here to mean that all later infos hold those keys and no others.
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
         self._finished = False
         # A battle with no decision in it is over already. It takes a WAIT, since only steps pay.
         self.agent_selection: str = AGENTS[0]
