@@ -4,13 +4,21 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from skyagents.arena.faults import CaptainFaultError
     from skyagents.arena.match import match
+    from skyagents.arena.tournament import tournament
     from skyagents.captains.loading import load
     from skyagents.captains.names import CAPTAINS
 
-__all__ = ["CAPTAINS", "load", "match"]
+__all__ = ["CAPTAINS", "CaptainFaultError", "load", "match", "tournament"]
 
-_HOMES = {"CAPTAINS": "captains.names", "load": "captains.loading", "match": "arena.match"}
+_HOMES = {
+    "CAPTAINS": "captains.names",
+    "CaptainFaultError": "arena.faults",
+    "load": "captains.loading",
+    "match": "arena.match",
+    "tournament": "arena.tournament",
+}
 
 
 def __getattr__(name: str) -> Any:

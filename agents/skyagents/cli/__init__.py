@@ -18,6 +18,7 @@ from skyagents.cli.odds import odds
 from skyagents.cli.replay import replay
 from skyagents.cli.serve import serve
 from skyagents.cli.ship import ship
+from skyagents.cli.tournament import tournament
 from skyagents.cli.train import train
 from skyagents.cli.voyage import voyage
 
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 for command in (train, battle, match, exploit, advise, serve, replay, export, new, ship, voyage):
     app.command()(command)
+app.command()(tournament)
 app.add_typer(odds, name="odds")
 
 

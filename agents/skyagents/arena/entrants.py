@@ -1,0 +1,68 @@
+"""Captains in a form from which each pairing, in any process, makes one of its own."""
+
+import os
+import pickle
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+import cloudpickle
+
+from skyagents.captains.loading import CaptainLike, load, load_unattended
+from skyenv import Captain, SkyenvError
+from skyenv.captain import check_captain
+from skyenv.sheets.loading import ScenarioLike
+
+Entry = CaptainLike | Callable[[], Captain]
+"""What `load` takes, or a function or class that makes a captain."""
+Entries = Iterable[Entry] | Mapping[str, Entry]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    source: str | os.PathLike[str] | bytes = field(repr=False)
+    """What to `load`, or a caller's own object as `enter` pickled it."""
+
+    def muster(self) -> Captain:
+        """A new captain, which remembers nothing of other pairings."""
+        if not isinstance(self.source, bytes):
+            return load(self.source)
+        entry = pickle.loads(self.source)
+        is_factory = isinstance(entry, type) or (callable(entry) and not hasattr(entry, "decide"))
+        return check_captain(entry() if is_factory else entry)
+
+
+def enter(entries: Entries, scenario: ScenarioLike, least: int, most: int) -> list[Entrant]:
+    """Each is loaded once here, so that a mistake shows before any game. No two share a name."""
+    if isinstance(entries, Mapping):
+        named = [(str(name), entry) for name, entry in entries.items()]
+    else:
+        several = isinstance(entries, Iterable) and not isinstance(entries, str)
+        named = [(_name_of(entry), entry) for entry in (entries if several else [entries])]
+    if not least <= len(named) <= most:
+        raise SkyenvError(f"give from {least} to {most} captains, not {len(named)}")
+    entrants: dict[str, Entrant] = {}
+    for typed, entry in named:
+        name = plain = "".join(letter if letter.isprintable() else "?" for letter in typed)
+        copies = 1
+        while name in entrants:
+            name = f"{plain} ({(copies := copies + 1)})"
+        source = entry if isinstance(entry, str | os.PathLike) else _pickled(name, entry)
+        entrants[name] = Entrant(name, source)
+        load_unattended(entrants[name].muster(), scenario)
+    return list(entrants.values())
+
+
+def _name_of(entry: object) -> str:
+    if isinstance(entry, str | os.PathLike):
+        return str(os.fspath(entry))
+    return str(getattr(entry, "__name__", type(entry).__name__))
+
+
+def _pickled(name: str, entry: object) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(entry))
+    except Exception as error:  # an object's own __reduce__ may raise anything
+        raise SkyenvError(
+            f"{name} cannot be copied for each pairing ({error}); give a function that makes it"
+        ) from None
