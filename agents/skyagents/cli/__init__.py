@@ -19,6 +19,7 @@ from skyagents.cli.odds import odds
 from skyagents.cli.replay import replay
 from skyagents.cli.serve import serve
 from skyagents.cli.ship import ship
+from skyagents.cli.solve import solve
 from skyagents.cli.tournament import tournament
 from skyagents.cli.train import train
 from skyagents.cli.voyage import voyage
@@ -31,11 +32,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _PLAYING = train, battle, match, advise, serve, replay, export
-_JUDGING = exploit, tactics, compare
+_JUDGING = tournament, solve, exploit, tactics, compare
 _DESIGNING = new, ship, voyage
 for command in (*_PLAYING, *_JUDGING, *_DESIGNING):
     app.command()(command)
-app.command()(tournament)
 app.add_typer(odds, name="odds")
 
 
