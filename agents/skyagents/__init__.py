@@ -9,12 +9,14 @@ if TYPE_CHECKING:
     from skyagents.arena.tournament import tournament
     from skyagents.captains.loading import load
     from skyagents.captains.names import CAPTAINS
+    from skyagents.suite.benchmark import benchmark
 
-__all__ = ["CAPTAINS", "CaptainFaultError", "load", "match", "tournament"]
+__all__ = ["CAPTAINS", "CaptainFaultError", "benchmark", "load", "match", "tournament"]
 
 _HOMES = {
     "CAPTAINS": "captains.names",
     "CaptainFaultError": "arena.faults",
+    "benchmark": "suite.benchmark",
     "load": "captains.loading",
     "match": "arena.match",
     "tournament": "arena.tournament",

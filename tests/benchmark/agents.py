@@ -58,3 +58,10 @@ class Tires(Recurrent):
         if any(self.turns[slot] == 9 and self.sides[slot] == 1 for slot in request.slots):
             raise MemoryError
         return orders
+
+
+class Careless(skyenv.RandomCaptain):
+    """Its orders are legal, but the odds that it gives ignore the mask."""
+
+    def probabilities(self, observations, masks):
+        return np.full(masks.shape, 1 / masks.shape[1], np.float32)

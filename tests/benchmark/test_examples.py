@@ -31,8 +31,8 @@ def test_torchrl_plays_a_battle_to_its_end(form, flat):
         ("torchrl_self_play", "torchrl"),
     ],
 )
-def test_an_example_trains_a_captain_that_others_can_load(
-    name, library, skyenv, monkeypatch, capsys
+def test_an_example_trains_a_captain_that_the_benchmark_takes(
+    name, library, tiny_suite, skyenv, monkeypatch, capsys
 ):
     need(library)
     monkeypatch.syspath_prepend(Path(__file__).parents[2])
@@ -40,3 +40,5 @@ def test_an_example_trains_a_captain_that_others_can_load(
     before, after = capsys.readouterr().out.splitlines()
     again = skyagents.match(f"examples.{name}:captain", "random", games=50)
     assert before.startswith("before") and after.startswith(f"after: {again.score:.3f}")
+    scored = skyagents.benchmark(f"examples.{name}:captain", suite=tiny_suite, cores=1)
+    assert 0 < scored.captains[0].exploitability < 0.5

@@ -4,12 +4,12 @@ import os
 import pickle
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import cloudpickle
 
-from skyagents.captains.loading import CaptainLike, load, load_unattended
+from skyagents.captains.loading import CaptainLike, load_unattended
 from skyenv import Captain, SkyenvError
-from skyenv.captain import check_captain
 from skyenv.sheets.loading import ScenarioLike
 
 Entry = CaptainLike | Callable[[], Captain]
@@ -23,22 +23,25 @@ class Entrant:
     source: str | os.PathLike[str] | bytes = field(repr=False)
     """What to `load`, or a caller's own object as `enter` pickled it."""
 
-    def muster(self) -> Captain:
+    def muster(self, scenario: ScenarioLike | None) -> Captain:
         """A new captain, which remembers nothing of other pairings."""
         if not isinstance(self.source, bytes):
-            return load(self.source)
+            return load_unattended(self.source, scenario)
         entry = pickle.loads(self.source)
         is_factory = isinstance(entry, type) or (callable(entry) and not hasattr(entry, "decide"))
-        return check_captain(entry() if is_factory else entry)
+        return load_unattended(entry() if is_factory else entry, scenario)
 
 
-def enter(entries: Entries, scenario: ScenarioLike, least: int, most: int) -> list[Entrant]:
+def enter(
+    entries: Entry | Entries, scenario: ScenarioLike | None, least: int, most: int
+) -> list[Entrant]:
     """Each is loaded once here, so that a mistake shows before any game. No two share a name."""
     if isinstance(entries, Mapping):
         named = [(str(name), entry) for name, entry in entries.items()]
     else:
-        several = isinstance(entries, Iterable) and not isinstance(entries, str)
-        named = [(_name_of(entry), entry) for entry in (entries if several else [entries])]
+        alone = isinstance(entries, str) or not isinstance(entries, Iterable)
+        listed: Any = [entries] if alone else entries
+        named = [(_name_of(entry), entry) for entry in listed]
     if not least <= len(named) <= most:
         raise SkyenvError(f"give from {least} to {most} captains, not {len(named)}")
     entrants: dict[str, Entrant] = {}
@@ -49,7 +52,7 @@ def enter(entries: Entries, scenario: ScenarioLike, least: int, most: int) -> li
             name = f"{plain} ({(copies := copies + 1)})"
         source = entry if isinstance(entry, str | os.PathLike) else _pickled(name, entry)
         entrants[name] = Entrant(name, source)
-        load_unattended(entrants[name].muster(), scenario)
+        entrants[name].muster(scenario)
     return list(entrants.values())
 
 

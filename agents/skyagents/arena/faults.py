@@ -96,7 +96,7 @@ class Heat:
     ) -> tuple[np.ndarray, Integers]:
         batch = BattleBatch(self.scenario, len(self.seeds), autoreset=False)
         batch.reset(self.seeds)
-        first, second = (_Watched(each.muster(), who) for who, each in enumerate(self.entrants))
+        first, second = (_Watched(self.entrants[who].muster(self.scenario), who) for who in (0, 1))
         rewards, steps = np.zeros(batch.size, np.float32), []
         try:
             for slots, actions, paid, done in islice(

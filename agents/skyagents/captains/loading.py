@@ -38,7 +38,7 @@ def load(captain: CaptainLike, scenario: ScenarioLike | None = None) -> Captain:
     return found
 
 
-def load_unattended(captain: CaptainLike, scenario: ScenarioLike) -> Captain:
+def load_unattended(captain: CaptainLike, scenario: ScenarioLike | None) -> Captain:
     """`load`, for work that plays many battles at once."""
     loaded = load(captain, scenario)
     if isinstance(loaded, HumanCaptain):

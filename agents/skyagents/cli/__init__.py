@@ -10,6 +10,7 @@ import typer
 
 from skyagents.cli.advise import advise
 from skyagents.cli.battle import battle
+from skyagents.cli.benchmark import benchmark
 from skyagents.cli.exploit import exploit
 from skyagents.cli.export import export
 from skyagents.cli.lab import compare, tactics
@@ -32,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _PLAYING = train, battle, match, advise, serve, replay, export
-_JUDGING = tournament, solve, exploit, tactics, compare
+_JUDGING = tournament, benchmark, solve, exploit, tactics, compare
 _DESIGNING = new, ship, voyage
 for command in (*_PLAYING, *_JUDGING, *_DESIGNING):
     app.command()(command)

@@ -62,8 +62,11 @@ def _claim(out: Path | None) -> Path:
     from skyenv import SkyenvError
 
     fresh = (Path("runs", f"tournament-{number}") for number in itertools.count(1))
-    folder = out or next(each for each in fresh if not each.exists())
+    folder = out or Path("runs")
     try:
+        if out is None:
+            folder.mkdir(exist_ok=True)
+            folder = next(filter(_made, fresh))
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise SkyenvError(f"{folder} is left as it is; --out takes a new or empty folder")
         folder.mkdir(parents=True, exist_ok=True)
@@ -75,6 +78,14 @@ def _claim(out: Path | None) -> Path:
     return folder
 
 
+def _made(folder: Path) -> bool:
+    """Of two tournaments that start at once, only one can make it."""
+    with suppress(FileExistsError):
+        folder.mkdir()
+        return True
+    return False
+
+
 def _write(result: "TournamentResult", folder: Path) -> None:
     from skyagents.arena.tournament_report import as_chart, as_csv
     from skyagents.cli.output import notice
@@ -82,7 +93,7 @@ def _write(result: "TournamentResult", folder: Path) -> None:
 
     files = {
         "result.json": json.dumps(asdict(result) | {"seed": str(result.seed)}, indent=2),
-        "pairings.csv": as_csv(result),
+        "pairings.csv": "\ufeff" + as_csv(result),  # spreadsheets need the mark to read UTF-8
         "chart.svg": as_chart(result),
     }
     for name, text in files.items():
