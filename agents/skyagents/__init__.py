@@ -4,13 +4,23 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from skyagents.arena.faults import CaptainFaultError
     from skyagents.arena.match import match
+    from skyagents.arena.tournament import tournament
     from skyagents.captains.loading import load
     from skyagents.captains.names import CAPTAINS
+    from skyagents.suite.benchmark import benchmark
 
-__all__ = ["CAPTAINS", "load", "match"]
+__all__ = ["CAPTAINS", "CaptainFaultError", "benchmark", "load", "match", "tournament"]
 
-_HOMES = {"CAPTAINS": "captains.names", "load": "captains.loading", "match": "arena.match"}
+_HOMES = {
+    "CAPTAINS": "captains.names",
+    "CaptainFaultError": "arena.faults",
+    "benchmark": "suite.benchmark",
+    "load": "captains.loading",
+    "match": "arena.match",
+    "tournament": "arena.tournament",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -10,6 +10,7 @@ import typer
 
 from skyagents.cli.advise import advise
 from skyagents.cli.battle import battle
+from skyagents.cli.benchmark import benchmark
 from skyagents.cli.exploit import exploit
 from skyagents.cli.export import export
 from skyagents.cli.lab import compare, tactics
@@ -20,6 +21,7 @@ from skyagents.cli.replay import replay
 from skyagents.cli.serve import serve
 from skyagents.cli.ship import ship
 from skyagents.cli.solve import solve
+from skyagents.cli.tournament import tournament
 from skyagents.cli.train import train
 from skyagents.cli.voyage import voyage
 
@@ -31,11 +33,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _PLAYING = train, battle, match, advise, serve, replay, export
-_JUDGING = exploit, tactics, compare
+_JUDGING = tournament, benchmark, solve, exploit, tactics, compare
 _DESIGNING = new, ship, voyage
 for command in (*_PLAYING, *_JUDGING, *_DESIGNING):
     app.command()(command)
-app.command()(solve)
 app.add_typer(odds, name="odds")
 
 
