@@ -8,8 +8,8 @@ import numpy as np
 from skyagents.solver.pool import Pool
 
 MOST_STATES = 3_000_000
-MOST_RUNS = 400_000_000  # of one step of the engine; these take the time
-MOST_LINKS = 80_000_000  # from a state to a next one; these take the memory
+MOST_RUNS = 250_000_000  # of one step of the engine; these take the time
+MOST_LINKS = 70_000_000  # from a state to a next one; these take the memory
 MOST_PICKS = 2_000  # in all the orders of one side in one stage
 MOST_DICE = 250  # in one roll
 MOST_PART_WORDS = 60_000_000

@@ -175,21 +175,23 @@ def _bisect_totals(
     states: States, dice: _Dice, key: int, length: int, least: int, most: int
 ) -> None:
     leads = dice.leads
-    for total in range(least, most):
+    for total in range(least, most + 1):
         leads[total] = _UNTRIED
-    leads[least] = _run(states, dice, key, length, least)
-    leads[most] = _run(states, dice, key, length, most)
     low = least
     while low < most:
         high = low + 1
-        while leads[high] == _UNTRIED:
+        while high < most and leads[high] == _UNTRIED:
             high += 1
-        if high == low + 1 or leads[low] == leads[high]:
+        if leads[low] == _UNTRIED or leads[high] == _UNTRIED:
+            total = low if leads[low] == _UNTRIED else high
+        elif high > low + 1 and leads[low] != leads[high]:
+            total = (low + high) // 2
+        else:
             for total in range(low + 1, high):
                 leads[total] = leads[low]
             low = high
-        else:
-            leads[(low + high) // 2] = _run(states, dice, key, length, (low + high) // 2)
+            continue
+        leads[total] = _run(states, dice, key, length, total)
 
 
 @jit

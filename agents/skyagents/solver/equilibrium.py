@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skyagents.arena.matrix_games import equilibria
+from skyagents.arena.matrix_games import Equilibrium, equilibria
 from skyagents.solver.graph import Graph, pick_counts
 from skyagents.solver.pool import Integers, Reals
 from skyagents.solver.stages import Stages, is_whole, starts_of
@@ -84,7 +84,7 @@ def _mix(payoffs: Reals, shapes: Integers) -> tuple[Reals, Reals, Reals]:
     bounds = zip(shapes[:, 0].tolist(), starts.tolist(), starts[1:].tolist(), strict=False)
     games = [(rows, scaled[start:end].tobytes()) for rows, start, end in bounds]
     distinct = list(dict.fromkeys(games))  # many states differ in nothing that counts
-    solved = {}
+    solved: dict[tuple[int, bytes], Equilibrium] = {}
     for start in range(0, len(distinct), _GAMES):
         some = distinct[start : start + _GAMES]
         matrices = [np.frombuffer(game).reshape(rows, -1) for rows, game in some]

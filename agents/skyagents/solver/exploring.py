@@ -81,7 +81,7 @@ class _Explorer:
 def _distinct(keys: Integers) -> Integers:
     """`np.unique`, which hashes and is many times slower at this."""
     keys = np.sort(keys)
-    return keys[np.append(True, keys[1:] != keys[:-1])]
+    return np.asarray(keys[np.append(True, keys[1:] != keys[:-1])])
 
 
 def _number(states: States, first: int, found: list[_Found], endings: Integers) -> Graph:

@@ -22,7 +22,8 @@ class Pool(NamedTuple):
     """Where each row begins in `words`."""
     slots: NDArray[np.int32]
     """A hash table of the rows' numbers."""
-    count: Integers
+    filled: Integers
+    """How many rows it holds."""
     full: NDArray[np.bool_]
     """Set once a row has not fitted, after which the numbers given out are wrong."""
 
@@ -35,7 +36,7 @@ def new_pool(rows: int, words: int) -> Pool:
 
 def contents(pool: Pool) -> tuple[Integers, Integers]:
     """The words and the starts that are in use."""
-    starts = pool.starts[: pool.count[0] + 1]
+    starts = pool.starts[: pool.filled[0] + 1]
     return pool.words[: starts[-1]], starts
 
 
@@ -59,7 +60,7 @@ def enter(pool: Pool, row: Integers, length: int) -> int:
         if _holds(pool, pool.slots[slot], row, length):
             return int(pool.slots[slot])
         slot = (slot + 1) & (len(pool.slots) - 1)
-    number: int = pool.count[0]
+    number: int = pool.filled[0]
     start = pool.starts[number]
     if number + 1 == len(pool.starts) or start + length > len(pool.words):
         pool.full[0] = True
@@ -68,7 +69,7 @@ def enter(pool: Pool, row: Integers, length: int) -> int:
         pool.words[start + k] = row[k]
     pool.starts[number + 1] = start + length
     pool.slots[slot] = number
-    pool.count[0] += 1
+    pool.filled[0] += 1
     return number
 
 

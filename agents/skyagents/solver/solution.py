@@ -22,7 +22,7 @@ from skyenv.inputs import check_action, check_side
 from skyenv.sheets.loading import ScenarioLike
 from skyenv.terms import SIGHT, Stage
 
-_EXPLORED, _WEIGHED = 0.75, 0.85  # shares of a solve's time
+_EXPLORED, _WEIGHED = 0.65, 0.7  # shares of a solve's time
 
 
 class Solution:
@@ -95,7 +95,7 @@ def solve(
             raise SkyenvError(
                 f"{loaded.name} is too large to solve: {excess}. Shrink it with fewer rounds, more "
                 "maneuvers and aims in each side's forbid, less Handling, or fewer weapons, hands "
-                "and points of ST; skirmish is about as large as a battle can be"
+                "and points of ST; skirmish shows how"
             ) from None
         cache.write(opening, solved)
     on_progress(1.0)
@@ -115,12 +115,12 @@ def _work_out(opening: Records, on_progress: Callable[[float], object]) -> cache
 
     def keep(stages: Stages, play: Play) -> None:
         mixtures.append((stages, play.mixtures))
-        mixed.append(np.count_nonzero(play.shapes[:, 0]))
+        mixed.append(int(np.count_nonzero(play.shapes[:, 0])))
 
     scores = perfect_play(graph, on_layer=keep)
     on_progress(_WEIGHED)
     book, memoryless = write_playbook(graph, mixtures, scores)
-    return cache.Solved(graph, float(scores[graph.opening]), int(sum(mixed)), book, memoryless)
+    return cache.Solved(graph, float(scores[graph.opening]), sum(mixed), book, memoryless)
 
 
 def _solvable(scenario: Scenario | Deck) -> Scenario:

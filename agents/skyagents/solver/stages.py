@@ -125,7 +125,7 @@ def _list_picks(
     made = 0
     for row in range(len(keys)):
         for side in range(2):
-            # Menus are never shared between the sides, whose parts differ in meaning.
+            # The first pick has no parent, and that field keeps the two sides' menus apart.
             picks[0] = with_part(part_of(keys[row], side), _PARENT, side)
             count, parent = 1, 0
             while parent < count and not states.parts.full[0]:
