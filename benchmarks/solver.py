@@ -42,13 +42,10 @@ def main(scenario: str = "skirmish", games: int = 1_000_000, seed: int = 0) -> N
         solution, loading = timed(lambda: solve(scenario))
         size = sum(file.stat().st_size for file in Path(folder).iterdir())
     mixed = f"{solution.mixed_states:,} ({solution.mixed_states / solution.states:.2%})"
-    played = skyagents.match(solution.captain, solution.captain, scenario, games, seed=seed, seat=0)
-    low, high = played.ci95
     figures = {
         "states": f"{solution.states:,}",
         "of which mixed": mixed,
         "exact score of side 0": f"{solution.score:.6f}",
-        f"in {games:,} games of perfect play": f"{played.score:.4f} ({low:.4f} to {high:.4f})",
         "seconds to solve, with any compiling": solving,
         "peak memory": f"{memory / 1e9:.1f} GB",
         "cache file": f"{size / 1e6:.0f} MB",
@@ -65,6 +62,9 @@ def main(scenario: str = "skirmish", games: int = 1_000_000, seed: int = 0) -> N
 
     headings = ["captain", "best as side 0", "best as side 1", "exploitability", "seconds"]
     table("Best responses", headings, map(row, ["random", *DOCTRINES, *ROSTER, "perfect"]))
+    played = skyagents.match(solution.captain, solution.captain, scenario, games, seed=seed, seat=0)
+    cells = [f"{games:,}", f"{played.score:.4f}", "{:.4f} to {:.4f}".format(*played.ci95)]
+    table("Perfect play, sampled", ["games", "side 0's score", "95% interval"], [cells])
 
 
 if __name__ == "__main__":
