@@ -20,7 +20,7 @@ def land_hit(
 ) -> None:
     """Place a hit and roll its damage. A system with nothing left passes it to the hull."""
     ship = enemy_of(battle, attacker)
-    place = _roll_location(battle, table, attacker, ship) if aim == Action.FIRE else aim
+    place = roll_location(battle, table, attacker, ship) if aim == Action.FIRE else aim
     struck = NO_WEAPON
     if aim == Action.AIM_WEAPON:
         struck = most_dangerous_weapon(ship)
@@ -40,7 +40,7 @@ def land_hit(
 
 
 @jit
-def _roll_location(
+def roll_location(
     battle: BattleState, table: Table, attacker: ShipState, ship: ShipState
 ) -> Action:
     """The place that unaimed fire strikes, named by the order that would aim at it."""

@@ -7,7 +7,7 @@ from scipy.optimize import root
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, ndtri
 
-from skyagents.arena.matrix_games import Reals
+from skyagents.matrix_games import Reals
 
 ELO = 400 / np.log(10)
 PADDING = 4

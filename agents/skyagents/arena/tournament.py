@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from skyagents.arena.entrants import Entries, enter
-from skyagents.arena.matrix_games import Reals, equilibria
 from skyagents.arena.pairings import (
     MAX_GAMES,
     Pairing,
@@ -16,6 +15,7 @@ from skyagents.arena.pairings import (
     play_all,
 )
 from skyagents.arena.ratings import rate, tiers
+from skyagents.matrix_games import Reals, equilibria
 from skyenv import load_scenario
 from skyenv.inputs import check_seed, whole_number
 from skyenv.sheets.loading import ScenarioLike

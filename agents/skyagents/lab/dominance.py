@@ -6,10 +6,10 @@ from itertools import permutations
 
 import numpy as np
 
-from skyagents.arena.matrix_games import equilibria
 from skyagents.captains.doctrines import DOCTRINES
 from skyagents.lab.estimates import UNSURE, Pooled, upheld
 from skyagents.lab.measuring.adaptation import Arrays
+from skyagents.matrix_games import equilibria
 
 NEARLY = 0.05
 NEARLY_AS_GOOD, WORSE = "nearly as good", "worse"

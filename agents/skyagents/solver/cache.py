@@ -53,7 +53,7 @@ def _source_digest() -> bytes:
         *(game / name for name in ("terms.py", "sheets/limits.py", "sheets/rules.py")),
         *sorted(game.glob("engine/*.py")),
         *sorted(agents.glob("solver/*.py")),
-        *agents.rglob("matrix_games.py"),
+        agents / "matrix_games.py",
     ]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 

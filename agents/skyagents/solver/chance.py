@@ -9,7 +9,7 @@ import numpy as np
 from skyagents.solver.budget import MOST_DICE, Budget, TooLargeError
 from skyagents.solver.pool import Integers, Reals
 from skyagents.solver.states import States, pack, unpack
-from skyenv.engine.damage import _roll_location
+from skyenv.engine.damage import roll_location
 from skyenv.engine.dice import judge
 from skyenv.engine.jit import jit, kernel
 from skyenv.engine.round import resolve_step
@@ -89,7 +89,7 @@ def _classes_of_places(states: States) -> Integers:
     for dived, location, system in itertools.product(range(2), range(1, 7), range(1, 7)):
         battle.ships[1].dived, table.tape[:2] = dived, (location, system)
         table.tape_length, table.tape_used, table.logged = 2, 0, 0
-        struck[dived, location, system] = _roll_location(battle, table, *battle.ships)
+        struck[dived, location, system] = roll_location(battle, table, *battle.ships)
     rolls = [roll for each in struck for roll in (each, each.T)]
     classes = [np.unique(roll, axis=0, return_inverse=True)[1] for roll in rolls]
     return np.reshape(classes, (2, 2, 7))

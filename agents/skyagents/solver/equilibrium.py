@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skyagents.arena.matrix_games import Equilibrium, equilibria
+from skyagents.matrix_games import Equilibrium, equilibria
 from skyagents.solver.graph import Graph, pick_counts
 from skyagents.solver.pool import Integers, Reals
 from skyagents.solver.stages import Stages, is_whole, starts_of

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from skyagents.arena.matrix_games import Reals
 from skyagents.arena.pairings import PairingResult
+from skyagents.matrix_games import Reals
 from skyagents.suite.protocol import Versions
 
 RESAMPLES = 10_000
