@@ -14,11 +14,13 @@ from skyagents.lab.sweeps import Sweep
 from skyagents.lab.tactics import tactics
 from skyenv import Scenario
 
-# These gunners hit next to nothing unless they climb, and Position does nothing at all.
+# One hit wrecks a ship, and these gunners all but need a Climb to hit. Position does nothing.
 RIGGED = Scenario(
     name="rigged",
-    sides=[{"ship": "galley", "gunnery": 4}] * 2,
+    range=3,
+    sides=[{"ship": "galley", "gunnery": 1, "speed": 1}] * 2,
     rules={"climb_bonus": 14, "position_bonus": 0},
+    weapon_kinds={"scorpion": {"dice": 60}},
 )
 
 

@@ -1,4 +1,4 @@
-"""Writing files so that nothing is lost."""
+"""Writing files so that nothing is lost or misread."""
 
 import os
 from pathlib import Path
@@ -17,6 +17,12 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def as_cell(value: object) -> object:
+    """For a CSV file: a spreadsheet would run text that begins like a formula."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value
 
 
 def check_new(path: Path) -> None:

@@ -21,6 +21,7 @@ def fault_of(agent, scenario="raid", cores=1):
 def test_the_saved_battle_brings_the_fault_again(agent, error, scenario):
     fault = fault_of(agent, scenario)
     assert fault.captain == agent.__name__ and fault.isolated and fault.saved.orders
+    assert fault.opponent == "gunner" and "SlipError" not in fault.trace
     with pytest.raises(error):
         Battle.from_json(fault.saved.model_dump_json()).ask(agent(), fault.side)
 

@@ -1,5 +1,7 @@
 """Intervals and verdicts, on made-up adaptations whose truth is known."""
 
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 
@@ -63,8 +65,11 @@ def test_a_price_is_the_loss_of_the_side_that_is_banned():
     scores = noisy(np.array([0.6, *(score for score, _, _ in truths.values())]), 0.003, 0)
     scores.means[:, -1] += [-0.1, 0.1] * 3
     uses = noisy(np.ones((6, 2, len(Action))), 0.01, 0)
+    uses.means[:] = 0
+    uses.means[:, :, 1, Action.LAUNCH] = 0.001
     parts = as_parts(score=scores, orders=uses, used=uses, games=np.full(6, 100))
     prices = prices_of(Trials((load_scenario("raid"),), tuple(truths)), parts)
+    truths[1, Action.LAUNCH] = 0, 0, "too close to tell"
     for price in prices:
         _, lost, verdict = truths.get((price.side, Action[price.order]), (0, 0, "never usable"))
         assert (price.price, price.verdict) == (pytest.approx(lost, abs=0.01), verdict)
@@ -89,7 +94,9 @@ def test_a_cycle_is_found_and_its_captains_share_the_equilibrium():
 
 def test_a_doctrine_is_nearly_as_good_only_in_the_seat_where_it_is():
     table = np.full((5, 5), 0.6)
-    table[1:, 0], table[0, 1:] = [0.59, 0.3, 0.3, 0.3], [0.8, 0.8, 0.61, 0.8]
+    table[1:, 0], table[0, 1:] = [0.59, 0.3, 0.3, 0.3], [0.8, 0.4, 0.61, 0.8]
     found = cross_table(table)
-    good = [(each.side, each.captain) for each in found.doctrines if each.verdict != "worse"]
-    assert good == [(0, "boarder"), (1, "rammer")] and not found.cycles
+    good = [astuple(each)[:3] for each in found.doctrines if each.verdict != "worse"]
+    assert good == [
+        (0, "boarder", "nearly as good"), (1, "gunner", "better"), (1, "rammer", "nearly as good"),
+    ]  # fmt: skip

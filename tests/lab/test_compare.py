@@ -49,7 +49,7 @@ def test_house_rules_alone_are_laid_over_the_first_scenario(tmp_path):
 
 def test_a_change_that_decides_the_battle_is_shown_to(skyenv):
     status, out, _ = skyenv(f"compare raid --field rounds --values 1,30,1 {QUICK} --adaptations 3")
-    rows = json.loads(Path("compare-rounds.json").read_text())["scenarios"]
+    rows = json.loads(Path("compare-raid-rounds.json").read_text())["scenarios"]
     assert status == 0 and "rounds = 30: It helps Pirate" in out
     assert [row["verdict"] for row in rows] == ["baseline", "helps side 0", "same battle"]
     assert rows[0]["balance"]["sides"][0]["score"] == 0 == rows[2]["difference"]["value"]
@@ -63,9 +63,12 @@ def test_the_cores_change_no_figure(lab_parts, monkeypatch):
 
 
 @pytest.fixture
-def even_at_round_700(monkeypatch):
+def score_by_rounds(monkeypatch):
+    """Side 0's made-up score for each round limit. It is even at 700."""
+    curve = np.arange(1001) / 1400
+
     def measure(trials, *_):
-        scores = np.array([each.rounds / 1400 for each in trials.scenarios])
+        scores = curve[[each.rounds for each in trials.scenarios]]
         shapes = {"rounds": (), "finishes": (len(Finish),), "wins": (len(Finish), 2)}
         shapes["orders"] = 2, len(Action)
         others = {
@@ -74,15 +77,24 @@ def even_at_round_700(monkeypatch):
         return as_parts(score=noisy(scores, 1e-5, 0), games=np.ones(len(scores)), **others)
 
     monkeypatch.setattr("skyagents.lab.compare.measure", measure)
+    return curve
 
 
-def test_the_search_narrows_to_the_even_value(even_at_round_700):
+def test_the_search_narrows_to_the_even_value(score_by_rounds):
     found = find_even(Sweep("raid", "rounds"), range(1, 1001))
     assert (found.even.value, found.even.crosses) == (700, True)
     assert "rounds = 700" in comparison_findings(found)[0]
 
 
-def test_the_search_says_when_no_value_is_even(even_at_round_700):
+def test_the_search_finds_a_step_though_a_value_far_from_it_is_nearer_even(score_by_rounds):
+    score_by_rounds[:] = np.where(np.arange(1001) < 20, 0.2, 0.95)
+    score_by_rounds[5] = 0.21
+    found = find_even(Sweep("raid", "rounds"), range(1, 101))
+    assert {19, 20} <= {row.value for row in found.scenarios}
+    assert "between rounds = 19 and rounds = 20" in comparison_findings(found)[0]
+
+
+def test_the_search_says_when_no_value_is_even(score_by_rounds):
     found = find_even(Sweep("raid", "rounds"), range(1, 500))
     assert comparison_findings(found)[0].startswith("None of these values makes the fight even")
 
@@ -91,8 +103,10 @@ def test_the_search_says_when_no_value_is_even(even_at_round_700):
     ("line", "words"),
     [
         ("raid", "two or more scenarios"),
-        ("raid duel --field rounds --values 1,2", "or else one with --field"),
-        ("raid --even", "or else one with --field"),
+        ("raid --field rounds --values 1 2", "commas with no spaces"),
+        ("raid --even", "needs both --field"),
+        ("raid --field climb_bonus --values 0-4", "as in rules.climb_bonus"),
+        ("raid --field sides.1.customizations.0 --values ram,ram", "sweep a list whole"),
         ("raid --field rules.clim_bonus --values 1,2", "did you mean 'climb_bonus'"),
         ("raid --field sides.marines --values 1,2", "sides.0.marines"),
         ("raid --field sides.0.marines --values 6..18", "with sides.0.marines = 13"),

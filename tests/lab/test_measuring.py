@@ -80,6 +80,7 @@ def test_orders_that_a_side_can_never_give_are_found():
 
 def test_an_order_that_is_forced_on_a_side_still_has_a_price():
     assert "CLOSE" not in unusable(scenario(galley(forbid=["track", "withdraw"])))
+    assert unusable(scenario(galley(forbid=["hold"]))) == {"HOLD", "LAUNCH"}
 
 
 def test_games_are_dealt_into_batches_once_each():

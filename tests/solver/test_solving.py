@@ -21,7 +21,7 @@ sides = [{ ship = "ornithopter" }, { ship = "ornithopter", role = "quarry" }]
 @pytest.mark.parametrize(
     ("scenario", "reason"),
     [
-        ("raid", "too many plans of maneuvers. Shrink it with fewer rounds"),
+        ("raid", "too many plans of maneuvers. Put more maneuvers"),
         ("ambush", "has concealed weapons"),
         ("open-skies", "no choices"),
         (CHASE.model_copy(update={"rounds": 1000}), "too large to solve"),

@@ -23,6 +23,7 @@ class CaptainFaultError(SkyenvError):
     """A captain raised, or gave an illegal order. Nothing is scored."""
 
     captain: str
+    opponent: str
     cause: str
     trace: str
     """The traceback, if it raised."""
@@ -35,8 +36,9 @@ class CaptainFaultError(SkyenvError):
     def __str__(self) -> str:
         doubt = "" if self.isolated else " It did not fail again when asked about one battle alone."
         return (
-            f"{self.captain} is not scored: as side {self.side} of {self.saved.scenario.name} with "
-            f"seed {self.saved.seed}, after {len(self.saved.orders)} orders, {self.cause}.{doubt}"
+            f"{self.captain} is not scored: as side {self.side} of {self.saved.scenario.name}, "
+            f"against {self.opponent} with seed {self.saved.seed}, "
+            f"after {len(self.saved.orders)} orders, {self.cause}.{doubt}"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -88,8 +90,9 @@ class Heat:
         """The first entrant's reward in each battle, and the side that won it."""
         try:
             return self._fight(on_progress)
-        except SlipError as slip:
-            raise self._fault(slip) from None
+        except SlipError as error:
+            slip = error
+        raise self._fault(slip)  # out here, or each later traceback would quote this one
 
     def _fight(
         self, on_progress: Callable[[int], object], most_steps: int | None = None
@@ -110,20 +113,26 @@ class Heat:
             raise
         return rewards, batch.winners
 
+    def _slip_within(self, steps: int) -> SlipError | None:
+        try:
+            self._fight(lambda ended: None, steps)
+        except SlipError as slip:
+            return slip
+        return None
+
     def _fault(self, slip: SlipError) -> CaptainFaultError:
         """A raise does not say which battle caused it, so halves are refought until one does."""
         if len(slip.slots) > 1:
             for half in np.array_split(slip.slots, 2):
                 fewer = Heat(self.entrants, self.scenario, self.seeds[half], self.seats[half])
-                try:
-                    fewer._fight(lambda ended: None, len(slip.steps) + 1)
-                except SlipError as again:
+                if again := fewer._slip_within(len(slip.steps) + 1):
                     return fewer._fault(again)
         slot = slip.slots[0]
         battle = Battle(self.scenario, int(self.seeds[slot]))
         for slots, actions in slip.steps:
             battle.order_both(*actions[slots == slot][0])
         return CaptainFaultError(
-            self.entrants[slip.who].name, slip.cause, slip.trace, battle.saved(),
+            self.entrants[slip.who].name, self.entrants[1 - slip.who].name,
+            slip.cause, slip.trace, battle.saved(),
             int(self.seats[slot]) ^ slip.who, isolated=len(slip.slots) == 1,
         )  # fmt: skip

@@ -8,6 +8,7 @@ import numpy as np
 
 from skyagents import charts
 from skyagents.arena.tournament import TournamentResult
+from skyagents.files import as_cell
 
 
 def as_chart(result: TournamentResult) -> str:
@@ -51,10 +52,5 @@ def as_csv(result: TournamentResult) -> str:
     sheet.writerow(["first", "second", "games", "wins", "draws", "losses", "score", "low", "high"])
     for each in result.pairings:
         counts = each.games, each.wins, each.draws, each.losses
-        sheet.writerow([_text(each.first), _text(each.second), *counts, each.score, *each.ci95])
+        sheet.writerow([*map(as_cell, (each.first, each.second)), *counts, each.score, *each.ci95])
     return written.getvalue()
-
-
-def _text(name: str) -> str:
-    """A spreadsheet would run a name that begins as a formula does."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

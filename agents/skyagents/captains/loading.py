@@ -55,7 +55,8 @@ def load_network(captain: str | os.PathLike[str]) -> "NetworkCaptain":
             mend = "write search@500+admiral" if "@" in captain else suggest(captain, roster.ROSTER)
             raise SkyenvError(f"{captain!r} is not a trained captain or its file; {mend}")
         return NetworkCaptain.read(roster.file_of(name), name)
-    path = Path(captain)
+    if (path := Path(captain)).suffix == ".py":
+        raise SkyenvError(f"name a captain in {path} as module:factory, as in {path.stem}:Agent")
     return NetworkCaptain.read(path / CAPTAIN_FILE if os.path.isdir(path) else path)  # noqa: PTH112
 
 
@@ -105,11 +106,15 @@ def _from_factory(module_name: str, factory_name: str) -> Captain:
         raise SkyenvError(f"cannot load {module_name}:{factory_name}: {error}") from error
     factory = getattr(module, factory_name, None)
     if not callable(factory):
-        raise SkyenvError(f"module {module_name} has no function or class named {factory_name}")
+        fault = f"module {module_name} has no function or class named {factory_name}"
+        raise SkyenvError(fault if factory is None else f"{fault}; name what makes the captain")
     try:
         captain = factory()
     except TypeError as error:
         if error.__traceback__ and error.__traceback__.tb_next:  # the fault is in the user's code
             raise
-        raise SkyenvError(f"{module_name}:{factory_name} must take no arguments: {error}") from None
+        raise SkyenvError(
+            f"{module_name}:{factory_name} must take no arguments: {error}. It makes the captain; "
+            "skyenv.FunctionCaptain makes one of a function(observation, mask)"
+        ) from None
     return check_captain(captain)

@@ -1,7 +1,8 @@
 """`skyenv benchmark`"""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -65,7 +66,8 @@ def _a_bar_for_each_task() -> Iterator[Callable[[str, float], None]]:
             bars[task] = shown.enter_context(output.progress_bar(task, 100))
         bars[task](completed=100 * share)
 
-    with ExitStack() as shown:
+    # What a captain prints as it loads must stay off the result.
+    with redirect_stdout(sys.stderr), ExitStack() as shown:
         yield on_progress
 
 

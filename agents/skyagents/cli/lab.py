@@ -24,7 +24,10 @@ Adaptations = Annotated[
 Cores = Annotated[
     int | None, Option(metavar="N", help="Adaptations at once; by default a core each.")
 ]
-Folder = Annotated[Path, Option(metavar="DIR", help="For the page, the JSON and the CSV.")]
+Folder = Annotated[
+    Path,
+    Option(metavar="DIR", help="A folder, or the page's .html name."),
+]
 Seed = Annotated[int, Option(metavar="N", help="Fixes the whole study.")]
 
 
@@ -38,9 +41,9 @@ def tactics(
     as_json: Json = False,
 ) -> None:
     """Find which tactics dominate a scenario: its balance, and the price of each order."""
-    from skyenv import load_scenario
+    from skyagents.lab.sweeps import load_subject
 
-    loaded = load_scenario(scenario)
+    loaded = load_subject(scenario)
     require_train_extra()
     from skyagents.lab.parts import Effort
     from skyagents.lab.tactics import tactics
@@ -73,14 +76,19 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Compare scenarios, or the values of one field, with captains adapted to each."""
-    from skyagents.lab.sweeps import Sweep, load_beside, read_values
-    from skyenv import SkyenvError, load_scenario
+    from skyagents.lab.sweeps import Sweep, load_beside, load_subject, read_values
+    from skyenv import SkyenvError
 
     first, *others = scenarios
-    sweeping = field is not None or values is not None or even
-    if bool(others) == sweeping or (sweeping and not (field and values)):
+    if others and values:
+        raise SkyenvError(
+            "--field sweeps one scenario, and --values has commas with no spaces, as in 0,2,12"
+        )
+    if not (field and values) and (field or values or even):
+        raise SkyenvError("a sweep, with or without --even, needs both --field and --values")
+    if not (others or field):
         raise SkyenvError("give two or more scenarios, or else one with --field and --values")
-    loaded = [(first, load_scenario(first)), *((each, load_beside(first, each)) for each in others)]
+    loaded = [(first, load_subject(first)), *((each, load_beside(first, each)) for each in others)]
     require_train_extra()
     from skyagents.lab import compare
     from skyagents.lab.parts import Effort

@@ -1,5 +1,6 @@
 """Who wins a trial under strong play, how, and how soon."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from skyagents.lab.estimates import Estimate, Pooled
 from skyagents.lab.measuring.adaptation import Arrays
 from skyagents.lab.measuring.fighting import Finish
 from skyenv import Deck, Scenario
+from skyenv.sheets.deck import variants_of
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Ended:
 
 @dataclass(frozen=True)
 class Balance:
+    house_rules: list[str]
     games: int
     sides: list[SideScore]
     rounds: Estimate
@@ -45,6 +48,7 @@ def balance_of(scenario: Scenario | Deck, parts: Sequence[Arrays], trial: int) -
         Pooled.of(parts, key)[trial] for key in ("rounds", "finishes", "wins")
     )
     return Balance(
+        house_rules=_house_rules(scenario),
         games=games_of(parts, trial),
         sides=[
             SideScore(side, *name_and_role(scenario, side), *score.for_side(side).estimate())
@@ -59,6 +63,12 @@ def balance_of(scenario: Scenario | Deck, parts: Sequence[Arrays], trial: int) -
             for each in Finish
         ],
     )  # fmt: skip
+
+
+def _house_rules(scenario: Scenario | Deck) -> list[str]:
+    rule_sets = dict.fromkeys(variant.rules for variant in variants_of(scenario))
+    changes = (rules.model_dump(mode="json", exclude_defaults=True) for rules in rule_sets)
+    return sorted({f"{key} = {json.dumps(each[key])}" for each in changes for key in each})
 
 
 def games_of(parts: Sequence[Arrays], trial: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import ceil, log
 from typing import Any
 
@@ -50,7 +51,7 @@ class Even:
     value: Any
     """The one whose score is nearest to 0.5."""
     candidates: list[Any]
-    """Those whose interval holds 0.5."""
+    """Of those tried, the ones whose interval holds 0.5."""
     crosses: bool
     """Whether some value favours each side."""
 
@@ -59,6 +60,8 @@ class Even:
 class Comparison:
     effort: Effort
     scenarios: list[Compared]
+    swept: str | None = None
+    """The name of the scenario whose field was swept."""
     field: str | None = None
     even: Even | None = None
 
@@ -103,7 +106,7 @@ def sweep(
     _check_count(len(values))
     found = compare([(swept.label(v), swept.load(v)) for v in values], effort, on_progress)
     rows = [replace(row, value=value) for row, value in zip(found.scenarios, values, strict=True)]
-    return Comparison(effort, rows, swept.field)
+    return Comparison(effort, rows, swept.load(values[0]).name, swept.field)
 
 
 def find_even(
@@ -112,27 +115,28 @@ def find_even(
     effort: Effort = DEFAULT,
     on_progress: OnProgress = lambda share: None,
 ) -> Comparison:
-    """Sweep some of the values, and then those around the most even, until none is left out."""
+    """Sweep some of the values, and then those between the two where the balance tips."""
     _check_count(min(len(values), MOST_TRIED))
-    narrowing = (MOST_TRIED - 1) / 2
-    sweeps, done = 1 + max(0, ceil(log(len(values) / MOST_TRIED, narrowing))), 0
+    sweeps, done = ceil(log(max(2, len(values) - 1), MOST_TRIED - 1)), 0
 
     def on_share(share: float) -> None:
         on_progress(min(1, (done + share) / sweeps))
 
-    while True:
-        places = np.unique(np.linspace(0, len(values) - 1, MOST_TRIED).round().astype(int))
+    rows: dict[int, Compared] = {}
+    gap: tuple[int, int] | None = 0, len(values) - 1
+    while gap:
+        # The first value is in every sweep, since differences are from it.
+        places = sorted({0, *np.linspace(*gap, MOST_TRIED).round().astype(int).tolist()})
         found = sweep(swept, [values[place] for place in places], effort, on_share)
-        scores = [row.balance.sides[0] for row in found.scenarios]
-        nearest = int(np.argmin([abs(each.score - 0.5) for each in scores]))
-        holds = [each.ci95[0] <= 0.5 <= each.ci95[1] for each in scores]
-        crosses = len({each.score > 0.5 for each in scores}) == 2
-        if len(places) == len(values) or not crosses:
-            tried = [row.value for row in found.scenarios]
-            candidates = [value for value, even in zip(tried, holds, strict=True) if even]
-            return replace(found, even=Even(tried[nearest], candidates, crosses))
-        values = values[places[max(0, nearest - 1)] : places[: nearest + 2][-1] + 1]
-        done += 1
+        rows = dict(sorted((dict(zip(places, found.scenarios, strict=True)) | rows).items()))
+        edges = {place: row.balance.sides[0].score - 0.5 for place, row in rows.items()}
+        tips = [(a, b) for a, b in pairwise(edges) if edges[a] * edges[b] <= 0]
+        nearest = min(tips, key=lambda ends: min(abs(edges[end]) for end in ends), default=None)
+        gap, done = nearest if nearest and nearest[1] > nearest[0] + 1 else None, done + 1
+    intervals = {place: row.balance.sides[0].ci95 for place, row in rows.items()}
+    candidates = [values[place] for place, (low, high) in intervals.items() if low <= 0.5 <= high]
+    even = Even(values[min(edges, key=lambda place: abs(edges[place]))], candidates, bool(tips))
+    return replace(found, scenarios=list(rows.values()), even=even)
 
 
 def _check_count(count: int) -> None:

@@ -12,7 +12,7 @@ from skyagents.lab.measuring.adaptation import Arrays
 from skyagents.matrix_games import equilibria
 
 NEARLY = 0.05
-NEARLY_AS_GOOD, WORSE = "nearly as good", "worse"
+BETTER, NEARLY_AS_GOOD, WORSE = "better", "nearly as good", "worse"
 RESAMPLES = 400
 
 
@@ -57,7 +57,7 @@ class Dominance:
 
 def dominance_of(captains: list[str], parts: Sequence[Arrays]) -> Dominance:
     """The first captain is the adapted one."""
-    table, games = Pooled.of(parts, "cross"), sum(part["cross_games"] for part in parts)
+    table, games = Pooled.scores(parts, "cross"), sum(part["cross_games"] for part in parts)
     cells = [
         Cell(captains[row], captains[column], int(count), *table[row, column].estimate())
         for (row, column), count in np.ndenumerate(games)
@@ -96,8 +96,8 @@ def _shortfalls(captains: list[str], table: Pooled) -> list[Shortfall]:
     sides = np.arange(2).repeat(len(DOCTRINES))
     numbers = np.tile([captains.index(name) for name in DOCTRINES], 2)
     short = (table[:1, 0] - table[numbers * (1 - sides), numbers * sides]) * (1.0 - 2 * sides)
-    claims = upheld(short.doubt_below(NEARLY)), upheld(short.doubt_above(NEARLY))
-    verdicts = np.select(claims, [NEARLY_AS_GOOD, WORSE], UNSURE)
+    doubts = short.doubt_below(0), short.doubt_below(NEARLY), short.doubt_above(NEARLY)
+    verdicts = np.select([*map(upheld, doubts)], [BETTER, NEARLY_AS_GOOD, WORSE], UNSURE)
     return [
         Shortfall(int(side), captains[number], str(verdicts[n]), *short[n].estimate(-1))
         for n, (side, number) in enumerate(zip(sides, numbers, strict=True))

@@ -40,8 +40,8 @@ class Pooled:
         return cls(*np.stack([part[figure] for part in parts], axis=1))
 
     @classmethod
-    def scores(cls, parts: Sequence[dict[str, np.ndarray]]) -> Self:
-        return replace(cls.of(parts, "score"), shared_error=SHARED_ERROR)
+    def scores(cls, parts: Sequence[dict[str, np.ndarray]], figure: str = "score") -> Self:
+        return replace(cls.of(parts, figure), shared_error=SHARED_ERROR)
 
     @classmethod
     def ratio(cls, amounts: Reals, counts: Reals) -> Self:

@@ -31,7 +31,7 @@ OnProgress = Callable[[float], object]
 """Is told what share of the work is done."""
 
 _GAME, _PLAYERS = (Path(package.__file__ or "").parent for package in (skyenv, skyagents))
-_MAKERS = _GAME, _PLAYERS / "captains", _PLAYERS / "training", _PLAYERS / "lab/measuring"
+_MAKERS = _GAME, *(_PLAYERS / part for part in ("captains", "arena", "training", "lab/measuring"))
 
 
 @dataclass(frozen=True)

@@ -40,11 +40,14 @@ def prices_of(trials: Trials, parts: Sequence[Arrays]) -> list[Price]:
     prices, never = [], Estimate(0.0, (0.0, 0.0))
     for ban in BANS:
         which = ban.side, ban.order.name, _STAGE_OF[ban.order.name]
-        if (trial := trials.of(ban)) == FREE:
+        use = uses[FREE, *ban].estimate(0, np.inf), used[FREE, *ban].estimate()
+        if (trial := trials.of(ban)) == FREE and use[0].value:
+            # Too rare for the scouts to meet: only the battles in which it is given are at stake.
+            prices.append(Price(*which, True, UNSURE, 0, 0.0, (0.0, use[1].ci95[1]), *use))
+        elif trial == FREE:
             prices.append(Price(*which, False, UNUSABLE, 0, *never, never, never))
         else:
             verdict, price = str(verdicts[trial - 1]), lost[trial - 1].estimate(-1)
-            use = uses[FREE, *ban].estimate(0, np.inf), used[FREE, *ban].estimate()
             games = games_of(parts, trial)
             prices.append(Price(*which, True, verdict, games, price.value, price.ci95, *use))
     return prices

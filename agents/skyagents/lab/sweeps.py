@@ -8,15 +8,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skyenv import Deck, Scenario, SheetError, SkyenvError
+from skyenv import Deck, Rules, Scenario, SheetError, SkyenvError, load_scenario
 from skyenv.sheets.layers import Layer
 from skyenv.sheets.limits import NESTING
 from skyenv.sheets.loading import Source, build, has_sides, locate, read_layers
 from skyenv.sheets.reading import nests_past
+from skyenv.sheets.side import Side
 
 MOST_TEXT = 10_000
+_TOP = Scenario.model_fields.keys()
 _NUMBER = r"\s*([+-]?\d{1,9})\s*"
-_SPAN = re.compile(rf"{_NUMBER}(?:\.\.|to){_NUMBER}(?:by{_NUMBER})?")
+_SPAN = re.compile(rf"{_NUMBER}(?:\.\.|to|-){_NUMBER}(?:by{_NUMBER})?")
+
+
+def load_subject(scenario: Source) -> Scenario | Deck:
+    if not has_sides(read_layers(locate(scenario, Path()))):
+        raise SheetError(f'{scenario} has no ships; begin it with a line such as extends = "raid"')
+    return load_scenario(scenario)
 
 
 def load_beside(first: Source, other: Source) -> Scenario | Deck:
@@ -47,10 +55,15 @@ class Sweep:
             raise SkyenvError("a field is written as rules.climb_bonus or sides.1.marines")
         if keys[0] == "sides" and (len(keys) < 3 or keys[1] not in ("0", "1")):
             raise SkyenvError("a side's field is written as sides.0.marines or sides.1.marines")
-        for key in reversed(keys[1:]):
-            is_side = keys[0] == "sides" and key in ("0", "1")
-            value = [*[{}] * int(key), value] if is_side else {key: value}
-        return {keys[0]: value}
+        of_a_side = keys[0] == "sides"
+        if any(map(str.isdigit, inner := keys[2 * of_a_side :])):
+            raise SkyenvError(f"{self.field}: sweep a list whole, with values such as [], [...]")
+        if keys[0] in Rules.model_fields or keys[0] in Side.model_fields.keys() - _TOP:
+            table = "rules" if keys[0] in Rules.model_fields else "sides.0"
+            raise SkyenvError(f"write the field with its table, as in {table}.{self.field}")
+        for key in reversed(inner):
+            value = {key: value}
+        return {"sides": [*[{}] * int(keys[1]), value]} if of_a_side else dict(value)
 
 
 def read_values(text: str) -> Sequence[Any]:

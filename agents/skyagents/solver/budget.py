@@ -14,9 +14,14 @@ MOST_PICKS = 2_000  # in all the orders of one side in one stage
 MOST_DICE = 250  # in one roll
 MOST_PART_WORDS = 60_000_000
 
+_SHRINK = (
+    "Shrink it with fewer rounds, more maneuvers and aims in each side's forbid, "
+    "or fewer weapons, hands and points of ST"
+)
+
 
 class TooLargeError(Exception):
-    """Says what there is too much of."""
+    """Says what there is too much of, and what to shrink."""
 
 
 class Budget:
@@ -39,9 +44,9 @@ class Budget:
         foreseen = self._before_round + (self._spent - self._before_round) * self._rounds_left
         too_many_states, *others = foreseen > self._limits
         if too_many_states:
-            raise TooLargeError(f"it would have over {MOST_STATES:,} states")
+            raise TooLargeError(f"it would have over {MOST_STATES:,} states. {_SHRINK}")
         if any(others) or self._parts.full[0]:
-            raise TooLargeError("its dice and orders can fall in too many ways")
+            raise TooLargeError(f"its dice and orders can fall in too many ways. {_SHRINK}")
 
     @contextmanager
     def trial(self, one_in: int) -> Iterator[None]:

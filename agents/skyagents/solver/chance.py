@@ -66,7 +66,9 @@ class Chance:
             self._dice.runs[0] = 0
             done = _branch(self.states, self._dice, keys[:_BATCH], self._ways)
             if not done:
-                raise TooLargeError("one step throws too many dice")
+                raise TooLargeError(
+                    "one step throws too many dice. Lower ram_dice, or forbid the ram"
+                )
             found, keys = counts[:done].sum(), keys[done:]
             self._budget.spend(runs=self._dice.runs[0], links=found)
             batches.append((counts[:done].copy(), reached[:found].copy(), chances[:found].copy()))

@@ -36,12 +36,12 @@ def policy_of(captain: Any, states: States) -> Policy:
         # Many questions look alike, and a network's time is most of a best response's.
         marks = marks_of_observations(observations, masks)
         _, firsts, rows = np.unique(marks, return_index=True, return_inverse=True)
-        return _ask(captain, observations[firsts], masks[firsts])[rows]
+        return checked_odds(captain, observations[firsts], masks[firsts])[rows]
 
     return policy
 
 
-def _ask(captain: Any, observations: Observations, masks: Masks) -> Reals:
+def checked_odds(captain: Any, observations: Observations, masks: Masks) -> Reals:
     who = type(captain).__name__
     given = captain.probabilities(observations, masks.copy())  # it may write on its own
     try:

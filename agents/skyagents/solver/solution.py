@@ -92,11 +92,7 @@ def solve(
         try:
             solved = _work_out(opening, on_progress)
         except TooLargeError as excess:
-            raise SkyenvError(
-                f"{loaded.name} is too large to solve: {excess}. Shrink it with fewer rounds, more "
-                "maneuvers and aims in each side's forbid, less Handling, or fewer weapons, hands "
-                "and points of ST; skirmish shows how"
-            ) from None
+            raise SkyenvError(f"{loaded.name} is too large to solve: {excess}") from None
         cache.write(opening, solved)
     on_progress(1.0)
     return Solution(loaded, solved)

@@ -112,7 +112,10 @@ def _menus(
         made = _list_picks(states, keys[batch], picks, pool, menus[batch])
         if made < 0 or pool.full[0]:
             what = "plans of maneuvers" if step == Step.MANEUVERS else "ways to aim its weapons"
-            raise TooLargeError(f"a ship has too many {what}")
+            raise TooLargeError(
+                f"a ship has too many {what}. Put more maneuvers and aims in its forbid, "
+                "lower its Handling or rules.max_pressing, or mount fewer weapons"
+            )
         budget.spend(runs=made)
     return menus, *contents(pool)
 

@@ -1,5 +1,6 @@
 """Plays the suite."""
 
+import os
 from collections.abc import Callable, Iterable
 from itertools import islice
 
@@ -8,6 +9,7 @@ import numpy as np
 from skyagents.arena.entrants import Entrant, Entries, Entry, enter
 from skyagents.arena.pairings import Pairing, Played, check_cores, pairing_seed, play_all, quietly
 from skyagents.arena.scores import interval_of, score_of
+from skyagents.captains.names import names_a_file
 from skyagents.solver import Solution, is_cached, solve
 from skyagents.solver.solution import exploitability_of
 from skyagents.suite import exact
@@ -79,7 +81,8 @@ def _chosen(suite: Suite, only: Iterable[str]) -> set[str]:
 def _enter(captains: Entry | Entries, suite: Suite, chosen: set[str]) -> list[Entrant]:
     with quietly():  # every captain is meant to meet scenarios that it did not learn
         entrants = enter(captains, None, 1, MAX_CAPTAINS)
-    typed = [each.source for each in entrants if isinstance(each.source, str)]
+    typed = [os.fspath(each.source) for each in entrants if not isinstance(each.source, bytes)]
+    typed = [os.path.realpath(name) if names_a_file(name) else name for name in typed]
     if twice := [name for name in typed if typed.count(name) > 1]:
         raise SkyenvError(f"{twice[0]} is given twice; each captain must be another training seed")
     if PERFECT in typed and chosen != {suite.exact}:
@@ -141,6 +144,11 @@ def _notes(scores: list[CaptainScore], standard: bool, solves: bool) -> list[str
             f"There is no exact exploitability for {', '.join(silent)}: it needs a "
             "probabilities(observations, masks) method. Read the score against perfect play "
             "instead, which is 0.5 at best."
+        )
+    if len(scores) > 1:
+        notes.append(
+            "These captains are combined as training seeds of one agent. To compare different "
+            "agents, benchmark each alone, or run a tournament."
         )
     if 1 < len(scores) < ENOUGH_SEEDS:
         notes.append(f"With under {ENOUGH_SEEDS} training seeds, their intervals are too narrow.")

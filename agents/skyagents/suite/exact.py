@@ -3,13 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from skyagents.arena.entrants import Entrant
 from skyagents.arena.faults import CaptainFaultError, what_it_raised
 from skyagents.arena.pairings import Pairing, quietly
 from skyagents.solver import Solution
-from skyagents.solver.policies import check_odds_are_known
+from skyagents.solver.policies import check_odds_are_known, checked_odds
 from skyenv import Captain, Request, SkyenvError, random_orders
 from skyenv.captain import Actions
 
@@ -53,12 +51,7 @@ class _Audited:
     captain: Any
 
     def decide(self, request: Request) -> Actions:
-        given = self.captain.probabilities(request.observations, request.masks.copy())
-        odds = np.asarray(given, np.float64)
-        if odds[request.masks == 0].any():
-            raise SkyenvError("a masked order has a chance")
-        if not (odds.min() >= 0 and np.allclose(odds.sum(axis=1), 1, atol=1e-3)):
-            raise SkyenvError("probabilities must be numbers from 0 to 1, whose sum is 1")
+        checked_odds(self.captain, request.observations, request.masks)
         return random_orders(request.masks, request.luck)
 
 

@@ -10,7 +10,7 @@ from skyenv import Action, BattleBatch, Captain, Deck, RandomCaptain, Request, S
 from skyenv.captain import Actions, consult
 from skyenv.playout import play_out
 from skyenv.render.orders import ORDERS_OF
-from skyenv.sheets.deck import variants_of
+from skyenv.sheets.deck import mixed, variants_of
 from skyenv.terms import ACTION_COUNT
 
 PRICED = {
@@ -28,21 +28,27 @@ def usable_bans(scenario: Scenario | Deck) -> tuple[Ban, ...]:
     """Those of orders that were open to their side in any of many battles of every style."""
     offered = np.zeros((2, ACTION_COUNT), np.bool_)
     scouts = [_Scout(load(name), offered) for name in DOCTRINES]
-    batch = BattleBatch(scenario, BATTLES // len(scouts), seed=0, autoreset=False)
+    batch = BattleBatch(_with_passive_orders(scenario), BATTLES // len(scouts), 0, autoreset=False)
     for scout in scouts:
         for rival in (scout, scouts[0]):
             batch.reset()
             for _ in play_out(batch, (scout, rival), np.arange(batch.size) % 2):
                 pass
-    return tuple(ban for ban in BANS if offered[ban] or _may_be_forced(scenario, ban))
+    forbids = [[{*each.sides[side].forbid} for each in variants_of(scenario)] for side in range(2)]
+    barred = [set.intersection(*sets) for sets in forbids]
+    return tuple(ban for ban in BANS if offered[ban] and ban.order not in barred[ban.side])
 
 
-def _may_be_forced(scenario: Scenario | Deck, ban: Ban) -> bool:
-    """With the passive order forbidden, the only other one is given without being offered."""
-    stage = next(orders for orders in PRICED.values() if ban.order in orders)
-    passive = {*_PASSIVE} & {*stage}
-    forbids = [set(variant.sides[ban.side].forbid) for variant in variants_of(scenario)]
-    return any(passive & forbid and ban.order not in forbid for forbid in forbids)
+def _with_passive_orders(scenario: Scenario | Deck) -> Scenario | Deck:
+    """Where the passive order is forbidden, the only other one is given without being offered."""
+    if isinstance(scenario, Deck):
+        parts = zip(map(_with_passive_orders, scenario.variants), scenario.chances, strict=True)
+        return mixed(scenario.name, list(parts))
+    sides = tuple(
+        side.model_copy(update={"forbid": tuple(o for o in side.forbid if o not in _PASSIVE)})
+        for side in scenario.sides
+    )
+    return scenario.model_copy(update={"sides": sides})
 
 
 class _Scout:

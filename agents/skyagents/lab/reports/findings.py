@@ -1,10 +1,12 @@
 """A study's findings, in plain sentences."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
 
 from skyagents.lab.balance import Balance
 from skyagents.lab.compare import ALIKE, HELPS, SAME, Comparison
-from skyagents.lab.dominance import NEARLY, NEARLY_AS_GOOD, WORSE, Dominance
+from skyagents.lab.dominance import BETTER, NEARLY, NEARLY_AS_GOOD, WORSE, Dominance
 from skyagents.lab.estimates import UNSURE
 from skyagents.lab.prices import HARMS, LITTLE, MATTERS, UNUSABLE, WORTH_LITTLE, Price
 from skyagents.lab.tactics import Tactics
@@ -19,7 +21,8 @@ ENDINGS = {
     "other_wreck": "wreck by guns, collision or flooding",
     "objective": "the objective",
 }
-COMMON, OFTEN = 0.05, 0.5
+COMMON, OFTEN, ROUGH = 0.05, 0.5, 0.06
+MOST_NAMED = 8
 
 
 def figure(value: float, ci95: tuple[float, float], form: str = "z.2f") -> str:
@@ -28,8 +31,8 @@ def figure(value: float, ci95: tuple[float, float], form: str = "z.2f") -> str:
 
 
 def tactics_findings(study: Tactics) -> list[str]:
-    ships = [side.ship for side in study.balance.sides]
-    sentences = [_favourite(study.balance), _endings(study.balance)]
+    ships, balance = [side.ship for side in study.balance.sides], study.balance
+    sentences = [*_cautions(ships, study), _favourite(balance), _endings(balance)]
     for side, ship in enumerate(ships):
         own = [price for price in study.prices if price.side == side]
         sentences.append(" ".join(_prices(ship, sorted(own, key=lambda each: -each.price))))
@@ -40,38 +43,62 @@ def comparison_findings(study: Comparison) -> list[str]:
     first, *others = study.scenarios
     sentences = [f"{first.scenario}: {_favourite(first.balance)}"]
     for row in others:
-        change = f"side 0's score changes by {figure(*row.difference, '+z.2f')}"
-        ships = dict(zip(HELPS, (side.ship for side in row.balance.sides), strict=True))
+        ships = [side.ship for side in row.balance.sides]
+        change = f"the score of {ships[0]} changes by {figure(*row.difference, '+z.2f')}"
         told = {
             SAME: "It is the same battle, so there is no difference.",
             ALIKE: f"It is alike within {LITTLE}: {change}.",
             UNSURE: f"It is {UNSURE}: {change}.",
-        }.get(row.verdict) or f"It helps {ships[row.verdict]}: {change}."
+        }.get(row.verdict) or f"It helps {ships[HELPS.index(row.verdict)]}: {change}."
         sentences.append(f"{row.scenario}: {told}")
-    return [*_even(study), *sentences]
+    intervals = [row.balance.sides[0].ci95 for row in study.scenarios]
+    return [*_too_rough(intervals), *_even(study), *sentences]
+
+
+def _cautions(ships: Sequence[str], study: Tactics) -> Iterator[str]:
+    yield from _too_rough([price.ci95 for price in study.prices if price.usable])
+    if beaten := {ships[each.side] for each in study.dominance.doctrines if each.verdict == BETTER}:
+        yield (
+            f"A simple doctrine outplays the adapted captain of {_listed(sorted(beaten))}, so "
+            "these figures are not yet those of strong play. Raise --effort."
+        )
+
+
+def _too_rough(intervals: Sequence[tuple[float, float]]) -> Iterator[str]:
+    if (reach := median([(high - low) / 2 for low, high in intervals] or [0])) > ROUGH:
+        yield (
+            f"This study is rough: a typical figure is known only to ±{reach:.2f}. "
+            "Raise --effort or --adaptations."
+        )
 
 
 def _even(study: Comparison) -> Iterator[str]:
     if (even := study.even) is None:
         return
-    row = next(row for row in study.scenarios if row.value is even.value)
+    row = next(row for row in study.scenarios if row.value == even.value)
     side = row.balance.sides[0]
     scores = f"{row.scenario}, where {side.ship} scores {figure(side.score, side.ci95)}"
     if even.candidates:
         yield f"The fight is most even with {scores}."
         yield f"These values cannot be told from even: {_listed([*map(str, even.candidates)])}."
     elif even.crosses:
-        yield f"The balance tips between two of these values. The nearest to even is {scores}."
+        before, after = next(
+            pair
+            for pair in pairwise(study.scenarios)
+            if len({each.balance.sides[0].score > 0.5 for each in pair}) == 2
+        )
+        tips = f"between {before.scenario} and {after.scenario}"
+        yield f"No value is even, and the balance tips {tips}. The nearest is {scores}."
     else:
         yield f"None of these values makes the fight even. The nearest is {scores}."
 
 
 def _favourite(balance: Balance) -> str:
     best = max(balance.sides, key=lambda side: side.score)
-    score = f"{best.ship} scores {figure(best.score, best.ci95)}"
+    score = f"scores {figure(best.score, best.ci95)}"
     if best.ci95[0] > 0.5:
-        return f"Strong play favours the {best.role}: {score}."
-    return f"Which side strong play favours is {UNSURE}: {score}."
+        return f"Strong play favours {best.ship}, who {score}."
+    return f"Which side strong play favours is {UNSURE}: {best.ship} {score}."
 
 
 def _endings(balance: Balance) -> str:
@@ -103,17 +130,25 @@ def _prices(ship: str, prices: Sequence[Price]) -> Iterator[str]:
     if habits := [each for each in those(WORTH_LITTLE) if each.battles_with_it.value >= OFTEN]:
         yield f"It gives {named(habits)} in most battles, yet each is worth under {LITTLE}."
     if unsure := those(UNSURE):
-        yield f"It is {UNSURE} for {named(unsure)}."
+        which = named(unsure) if len(unsure) <= MOST_NAMED else f"{len(unsure)} orders"
+        yield f"Allowing for how many were tested, it is {UNSURE} for {which}."
     if never := those(UNUSABLE):
-        yield f"It can never use {named(never)}."
+        yield f"It never has the choice of {named(never)}."
 
 
 def _doctrines(ships: Sequence[str], dominance: Dominance) -> Iterator[str]:
     for side, ship in enumerate(ships):
         own = [each for each in dominance.doctrines if each.side == side]
-        best = min(own, key=lambda each: (each.verdict != NEARLY_AS_GOOD, each.shortfall))
+        best = min(
+            own, key=lambda each: (each.verdict not in (BETTER, NEARLY_AS_GOOD), each.shortfall)
+        )
         gap = f"the {best.captain} falls short by {figure(best.shortfall, best.ci95)}"
-        if best.verdict == NEARLY_AS_GOOD:
+        if best.shortfall < 0:
+            lead = figure(-best.shortfall, (-best.ci95[1], -best.ci95[0]))
+            gap = f"the {best.captain} leads the adapted captain by {lead}"
+        if best.verdict == BETTER:
+            yield f"For {ship}, a simple doctrine is the best play found: {gap}."
+        elif best.verdict == NEARLY_AS_GOOD:
             yield f"For {ship}, a simple doctrine is nearly as good as the best play: {gap}."
         elif all(each.verdict == WORSE for each in own):
             yield f"For {ship}, no simple doctrine comes within {NEARLY} of the best play: {gap}."

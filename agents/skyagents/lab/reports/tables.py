@@ -8,12 +8,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from skyagents.files import as_cell
 from skyagents.lab.compare import Comparison
 from skyagents.lab.estimates import Estimate
 from skyagents.lab.tactics import Tactics
 
 FORMAT = 1
-_FORMULA = "=+-@\t\r"
 _UNTABLED = "format", "findings", "typical_battle", "value"
 
 
@@ -35,7 +35,7 @@ def as_csv(figures: dict[str, Any]) -> bytes:
     labels = dict.fromkeys(key for row in rows for key in row if key not in last)
     writer = csv.DictWriter(written := io.StringIO(), [*labels, *last])
     writer.writeheader()
-    writer.writerows({key: _as_text(cell) for key, cell in row.items()} for row in rows)
+    writer.writerows({key: as_cell(cell) for key, cell in row.items()} for row in rows)
     return written.getvalue().encode("utf-8-sig")  # spreadsheets need the mark to read UTF-8
 
 
@@ -53,7 +53,7 @@ def _rows(record: dict[str, Any], outer: dict[str, Any], table: str) -> Iterator
     keys = list(record)
     own = keys[keys.index("ci95") - 1] if "ci95" in record else None
     fields = {key: record[key] for key in keys if key not in (own, "ci95", *_UNTABLED)}
-    labels = {"table": table} | outer | {"table": table}
+    labels = outer | {"table": table}
     labels |= {key: field for key, field in fields.items() if isinstance(field, str | int | float)}
     if own:
         yield labels | _figure(own, record[own], record["ci95"])
@@ -68,10 +68,3 @@ def _rows(record: dict[str, Any], outer: dict[str, Any], table: str) -> Iterator
 
 def _figure(name: str, value: float, ci95: list[float]) -> dict[str, Any]:
     return {"figure": name, "value": value, "low": ci95[0], "high": ci95[1]}
-
-
-def _as_text(cell: Any) -> Any:
-    """A spreadsheet would run a name that begins like a formula."""
-    return (
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith((*_FORMULA,)) else cell
-    )

@@ -49,7 +49,8 @@ def write_report(study: Tactics | Comparison, out: str | Path = ".") -> Report:
         kind, subject, sentences = "tactics", study.scenario, findings.tactics_findings(study)
     else:
         kind, sentences = "compare", findings.comparison_findings(study)
-        subject = study.field or Path(study.scenarios[0].scenario).stem
+        first = Path(study.scenarios[0].scenario).stem
+        subject = f"{study.swept}-{study.field}" if study.field else first
     plain = tables.as_json(study, sentences)
     contents = {
         "html": _page(kind, study, sentences).encode(),
