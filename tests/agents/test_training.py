@@ -140,11 +140,13 @@ def test_a_mistake_is_found_before_a_folder_is_made(tiny_recipe, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-def test_the_best_checkpoint_is_written_out_and_not_the_last(tiny_recipe, tmp_path, monkeypatch):
-    merits = iter([0.3, 0.6, 0.5, 0.4])
+def test_the_last_checkpoint_that_is_near_the_best_is_written_out(
+    tiny_recipe, tmp_path, monkeypatch
+):
+    merits = iter([0.3, 0.9, 0.85, 0.4])
     monkeypatch.setattr(Checkpoints, "merit", lambda *_: next(merits))
     done = train(load_recipe(tiny_recipe, checkpoints=4), tmp_path)
-    assert skyagents.load(tmp_path).manifest.steps == done.captain_steps == 1024
+    assert skyagents.load(tmp_path).manifest.steps == done.captain_steps == 1536
 
 
 def test_only_judges_that_it_has_not_met_choose_the_checkpoint(tiny_recipe):

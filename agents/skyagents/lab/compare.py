@@ -79,8 +79,9 @@ def compare(
     parts = measure(Trials(tuple(distinct.values())), effort, False, on_progress)
     scores, uses = Pooled.scores(parts), Pooled.of(parts, "orders")
     gains = scores[1:] - scores[:1]
-    tests = gains.is_within(LITTLE), ~gains.differs_from(0), gains.mean > 0
-    verdicts = [SAME, *np.select(tests, [ALIKE, UNSURE, HELPS[0]], HELPS[1]).tolist()]
+    real = gains.differs_from(0)
+    tests = real & (gains.mean > 0), real, gains.is_within(LITTLE)
+    verdicts = [SAME, *np.select(tests, [*HELPS, ALIKE], UNSURE).tolist()]
     rows = [
         Compared(
             label,

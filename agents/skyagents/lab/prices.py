@@ -11,7 +11,7 @@ from skyagents.lab.measuring.adaptation import Arrays
 from skyagents.lab.measuring.bans import BANS, PRICED
 from skyagents.lab.measuring.trials import FREE, Trials
 
-LITTLE = 0.03
+LITTLE = 0.05
 MATTERS, HARMS, WORTH_LITTLE, UNUSABLE = "matters", "better without", "worth little", "never usable"
 _STAGE_OF = {order.name: stage.name.lower() for stage in PRICED for order in PRICED[stage]}
 

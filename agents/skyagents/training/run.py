@@ -127,8 +127,10 @@ class Run:
         standing, checkpoints, league = self._standing, self._checkpoints, self._league
         checkpoints.save(captain := checkpoints.snapshot(self._policy, self.steps))
         scores = checkpoints.score(captain, self._choosing_seed, roughly=True)
-        if (merit := checkpoints.merit(scores)) >= standing.best_score:
-            standing.best_steps, standing.best_score = self.steps, merit
+        # A later checkpoint is harder to exploit, so it gives way only to a clearly better one.
+        leeway = self.recipe.judging_games**-0.5
+        if (merit := checkpoints.merit(scores)) >= standing.best_score - leeway:
+            standing.best_steps, standing.best_score = self.steps, max(merit, standing.best_score)
             write_whole(self.folder / CAPTAIN_FILE, captain.model)
         league.enlist(self.steps, captain)
         standing.checkpoints = int(self.spent * self.recipe.checkpoints)

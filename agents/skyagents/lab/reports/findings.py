@@ -139,9 +139,8 @@ def _prices(ship: str, prices: Sequence[Price]) -> Iterator[str]:
 def _doctrines(ships: Sequence[str], dominance: Dominance) -> Iterator[str]:
     for side, ship in enumerate(ships):
         own = [each for each in dominance.doctrines if each.side == side]
-        best = min(
-            own, key=lambda each: (each.verdict not in (BETTER, NEARLY_AS_GOOD), each.shortfall)
-        )
+        good = [each for each in own if each.verdict in (BETTER, NEARLY_AS_GOOD)]
+        best = min(good or own, key=lambda each: each.shortfall)
         gap = f"the {best.captain} falls short by {figure(best.shortfall, best.ci95)}"
         if best.shortfall < 0:
             lead = figure(-best.shortfall, (-best.ci95[1], -best.ci95[0]))
