@@ -40,7 +40,7 @@ def prices(solution, seed: int, cores: int, minutes: float) -> None:
 def training(solution, seed: int, cores: int, minutes: float) -> None:
     with tempfile.TemporaryDirectory() as folder:
         trained = train(load_recipe(scenario=SCENARIO, minutes=minutes, seed=seed), folder)
-        files = [*sorted(Path(folder).glob("checkpoints/*.onnx")), trained.captain]
+        files = [*sorted(Path(folder).glob("checkpoints/*.onnx"))[::3], trained.captain]
         rows = ([f.stem, f"{solution.exploitability(skyagents.load(f)):.4f}"] for f in files)
         table(f"skyenv train, for {minutes:g} minutes", ["steps", "exploitability"], rows)
 
