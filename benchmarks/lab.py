@@ -1,4 +1,4 @@
-"""Proves the tactics lab, at its default effort, on questions whose answers are known."""
+"""Proves the tactics lab, on questions whose answers are known."""
 
 import time
 from statistics import median
@@ -43,7 +43,7 @@ def alike(seed: int, cores: int) -> None:
     """`raid` has no fire launcher, so the rule changes nothing; but the lab cannot know that."""
     twin = Sweep("raid", "rules.fire_spreads").load(False)
     scenarios = [("raid", "raid"), ("raid again", "raid"), ("raid, fire_spreads = false", twin)]
-    found = compare(scenarios, Effort(seed=seed, cores=cores)).scenarios
+    found = compare(scenarios, Effort(0.5, seed=seed, cores=cores)).scenarios
     rows = ([row.scenario, figure(*row.difference, "+z.3f"), row.verdict] for row in found)
     table("A scenario beside itself", ["scenario", "difference", "verdict"], rows)
 

@@ -66,6 +66,21 @@ def test_the_cause_of_an_ending_agrees_with_the_battles_own_events(policy):
     assert {Finish.WRECK_BY_RAM, Finish.STRIKE_TO_BOARDERS} <= {*fought.finishes.tolist()}
 
 
+def test_like_hunters_are_told_whose_ban_it_is():
+    assert np.unique(Trials((load_scenario("duel"),), TRIALS.bans).marks).size == 6
+
+
+def test_a_strange_weapon_does_not_make_the_admiral_sure_of_itself():
+    def doubt(dice):
+        trials = Trials((scenario(range=2, weapon_kinds={"scorpion": {"dice": dice}}),))
+        observations, masks = BattleBatch(trials.scenarios[0], 1, seed=0).reset()
+        seen = trials.marked(observations[0], np.zeros(2, int), 0)
+        chances = adapt(trials, 0, 0, lambda share: None).probabilities(seen, masks[0])
+        return chances[masks[0] == 1].min()
+
+    assert doubt(100) > 1e-6
+
+
 def unusable(fight, side=0):
     return {ban.order.name for ban in {*BANS} - {*usable_bans(fight)} if ban.side == side}
 

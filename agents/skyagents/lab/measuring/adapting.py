@@ -12,9 +12,10 @@ import numpy as np
 import torch
 
 from skyagents.arena.games import play
-from skyagents.captains.graph import Layer, layers_of
+from skyagents.captains.graph import layers_of
 from skyagents.captains.loading import load_network
 from skyagents.captains.network import NetworkCaptain
+from skyagents.lab.measuring.loosening import loosened
 from skyagents.lab.measuring.trials import FREE, Integers, Trials
 from skyagents.training.drill import Drill, Questions
 from skyagents.training.learner import Learner
@@ -28,7 +29,6 @@ from skyenv.sheets.deck import mixed
 
 RECIPE = Path(__file__).with_name("adapt.toml")
 MARK = 3.0  # louder than any feature, so that the trials soon part ways
-DOUBT = 0.5
 PILOT_GAMES, LEAST_LENGTH = 128, 10
 FREE_SHARE = 0.15
 LEAST_GAP, PRIOR_BATTLES = 0.002, 10
@@ -44,8 +44,8 @@ class Adapted:
     """[slot, side]"""
 
     def decide(self, request: Request) -> Actions:
-        trials = self.trial_of[request.slots, request.sides]
-        seen = self.trials.marked(request.observations, trials, MARK)
+        marks = self.trials.marks[self.trial_of[request.slots, request.sides], request.sides]
+        seen = self.trials.marked(request.observations, marks, MARK)
         return sample(self.policy.probabilities(seen, request.masks), request.luck)
 
 
@@ -61,11 +61,11 @@ def adapt(
     recipe, start = load_recipe(RECIPE), unadapted()
     scenarios = mixed(trials.scenarios[0].name, [(each, 1) for each in trials.scenarios])
     seen = survey(scenarios, [start], seed)
-    seen = trials.marked(seen, np.arange(len(seen)) % len(trials), 1)
+    seen = trials.marked(seen, np.resize(np.unique(trials.marks), len(seen)), 1)
     (pilot,) = play((start, start), scenarios, PILOT_GAMES, seed, None, lambda games: None)
     decisions = max(LEAST_LENGTH, pilot.orders[:, Action.WAIT + 1 :].sum() / PILOT_GAMES)
     ppo = recipe.ppo.model_copy(update={"entropy": recipe.ppo.entropy / float(decisions)})
-    layers = _loosened(layers_of(start.model, recipe.start_from), len(trials), effort)
+    layers = loosened(layers_of(start.model, recipe.start_from), seen, effort)
     widths = [len(bias) for _, bias in layers[:-2]]
     learner = Learner(_TrialDrill(trials, ppo.battles, seed), ppo, widths, seen, seed)
     learner.policy.adopt(layers, seen.mean(axis=0))
@@ -74,14 +74,6 @@ def adapt(
         learner.update(update / updates)
         on_progress((update + 1) / updates)
     return learner.policy
-
-
-def _loosened(layers: list[Layer], marks: int, effort: float) -> list[Layer]:
-    """Deaf to the marks so far, and less sure of its habits, if there is time to test them."""
-    (weight, bias), *hidden, (order_weight, order_bias), value = layers
-    sureness = np.float32(1 - DOUBT * min(1, effort))
-    first = np.pad(weight, [(0, 0), (0, marks)]), bias
-    return [first, *hidden, (sureness * order_weight, sureness * order_bias), value]
 
 
 class _TrialDrill(Drill):
@@ -107,8 +99,8 @@ class _TrialDrill(Drill):
 
     def ask(self) -> Questions:
         seats, observations, masks = super().ask()
-        trials = (self._first + self._ban)[seats // 2]
-        return Questions(seats, self._trials.marked(observations, trials, MARK), masks)
+        marks = self._trials.marks[self._first + self._ban].reshape(-1)[seats]
+        return Questions(seats, self._trials.marked(observations, marks, MARK), masks)
 
     def _pay(self, rewards: Rewards, done: Flags) -> Rewards:
         np.add.at(self._rewards, self._ban[done], rewards[done, 0])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from skyenv import Action, BattleBatch, Deck, Scenario
 from skyenv.captain import Observations
+from skyenv.sheets.deck import variants_of
 from skyenv.terms import ACTION_COUNT
 
 Integers = NDArray[np.int64]
@@ -52,10 +53,18 @@ class Trials:
             if (slots := trial_of_slot // self.per_scenario == number).any():
                 batch.set_scenario(scenario, slots=slots)
 
-    def marked(self, observations: Observations, trials: Integers, mark: float) -> Observations:
-        """With a further feature for each trial, since no observation shows rules or bans."""
+    @cached_property
+    def marks(self) -> Integers:
+        """[trial, side] Two hunters may look alike, and each must be told whose ban it is."""
+        variants = [variant for each in self.scenarios for variant in variants_of(each)]
+        if self.bans and any(each.sides[0].role == each.sides[1].role for each in variants):
+            return np.arange(2 * len(self)).reshape(-1, 2)
+        return np.arange(len(self)).repeat(2).reshape(-1, 2)
+
+    def marked(self, observations: Observations, marks: Integers, loudness: float) -> Observations:
+        """With a further feature for each mark, since no observation shows rules or bans."""
         features = observations.shape[1]
-        wider = np.zeros((len(trials), features + len(self)), np.float32)
+        wider = np.zeros((len(marks), features + self.marks.max() + 1), np.float32)
         wider[:, :features] = observations
-        wider[np.arange(len(trials)), features + trials] = mark
+        wider[np.arange(len(marks)), features + marks] = loudness
         return wider
