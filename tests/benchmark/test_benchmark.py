@@ -76,7 +76,7 @@ def test_training_seeds_are_combined(benchmark, skyenv):
     scores = sorted(each.score for captain in result.captains for each in captain.scenarios)
     middle = result.combined.score
     assert middle.iqm == pytest.approx(np.mean(scores[3:9]))
-    assert middle.ci95[0] < middle.iqm < middle.ci95[1] and "too narrow" in result.notes[0]
+    assert middle.ci95[0] < middle.iqm < middle.ci95[1] and "too narrow" in result.notes[1]
     assert f"{middle.iqm:.3f}" in skyenv("benchmark rammer gunner boarder random --cores 1")[1]
     json.dumps(asdict(result), allow_nan=False)
 
@@ -95,7 +95,7 @@ def test_a_fault_is_saved_and_never_scored(benchmark, skyenv):
 
 
 def test_a_fault_that_only_the_solver_meets_gets_a_battle_too(benchmark):
-    with pytest.raises(skyagents.CaptainFaultError, match="a masked order has a chance") as caught:
+    with pytest.raises(skyagents.CaptainFaultError, match="where that order is masked") as caught:
         benchmark(Careless)
     assert caught.value.side in Battle.replay(caught.value.saved).asked
 

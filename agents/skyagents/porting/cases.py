@@ -49,9 +49,10 @@ class Decisions(NamedTuple):
 
 
 def record(captain: MemorylessCaptain, count: int, seed: int) -> Decisions:
-    """From all the built-in scenarios. Some random orders lead where the captain would not go."""
+    """From the built-in scenarios. Some random orders lead where the captain would not go."""
     count = whole_number(count, "cases", 1, MOST_CASES)
-    scenarios = [*map(load_scenario, SCENARIOS), *map(Scenario.model_validate, _RARITIES)]
+    names = [name for name in SCENARIOS if name != "skirmish"]  # no feature shows what it forbids
+    scenarios = [*map(load_scenario, names), *map(Scenario.model_validate, _RARITIES)]
     deck = mixed("all", [(scenario, 1) for scenario in scenarios])
     batch, rng = BattleBatch(deck, _BATTLES, seed=check_seed(seed)), np.random.default_rng(seed)
     observations, masks = batch.reset()
