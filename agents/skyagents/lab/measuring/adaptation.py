@@ -21,7 +21,7 @@ DECISIONS = 3_000_000
 """To measure with, at an effort of 1. Longer battles get fewer games, so the time stays even."""
 PILOT_GAMES, LEAST_GAMES, LEAST_LENGTH = 256, 8, 30
 FREE_WEIGHT = 5  # every price is measured from the free game
-CROSS_SHARE, AGAINST_ADAPTED = 0.6, 4
+PRICE_SHARE, CROSS_SHARE, AGAINST_ADAPTED = 1.4, 0.5, 4
 LEARNING_TIME = 0.7
 STYLES = Action.RAM, Action.BOARD, Action.AIM_SAILS
 """The cross-table has a captain who has learned to do without each."""
@@ -44,16 +44,16 @@ class Adaptation:
         policy = adapt(self.trials, self.effort, learning, lambda s: on_progress(LEARNING_TIME * s))
         field = Field(self.trials, policy)
         games = self.effort * DECISIONS / max(LEAST_LENGTH, _mean_length(field, seeds.pop()))
-        played = 0.0
+        played, (own, crossed) = 0.0, (PRICE_SHARE, CROSS_SHARE) if self.closely else (1, 0)
 
         def on_games(count: int) -> None:
             nonlocal played
-            played += count / games / (1 + CROSS_SHARE * self.closely)
+            played += count / games / (own + crossed)
             on_progress(LEARNING_TIME + (1 - LEARNING_TIME) * min(1, played))
 
-        measured = _self_play(field, games, seeds.pop(), self.closely, on_games)
+        measured = _self_play(field, own * games, seeds.pop(), self.closely, on_games)
         if self.closely:
-            measured |= _cross_table(field, CROSS_SHARE * games, seeds.pop(), on_games)
+            measured |= _cross_table(field, crossed * games, seeds.pop(), on_games)
         return measured
 
 
