@@ -23,7 +23,8 @@ def loosened(layers: list[Layer], seen: Observations, effort: float) -> list[Lay
     (weight, bias), *hidden, (order_weight, order_bias), value = layers
     familiar = _largest_familiar()
     largest = np.abs(seen[:, : len(familiar)]).max(axis=0)
-    weight = weight / np.where(largest > STRANGE * familiar, largest / familiar, 1)
+    excess = np.where(largest > STRANGE * familiar, largest / familiar, 1)
+    weight = (weight / excess).astype(np.float32)
     first = np.pad(weight, [(0, 0), (0, seen.shape[1] - len(familiar))]), bias
     sureness = np.float32(1 - DOUBT * min(1, effort))
     return [first, *hidden, (sureness * order_weight, sureness * order_bias), value]
