@@ -10,11 +10,10 @@ _CAPTAIN = (
     "midshipman, lieutenant, admiral, privateer, marksman, ironprow, boarder, gunner, rammer, "
     "runner, random, perfect, search[@SIMULATIONS][+GUIDE], a captain file, or module:factory"
 )
-_SCENARIOS = (
+SCENARIOS = (
     "raid (the default), blockade, duel, open-skies, held-out, ambush, sea-battle, manta-ray, "
-    "skirmish"
+    "skirmish, or a TOML file."
 )
-SCENARIOS = f"{_SCENARIOS}, or a TOML file."
 
 FIRST_CAPTAIN = Argument(metavar="A", help=f"A captain: {_CAPTAIN}.")
 SCENARIO = Option(metavar="NAME|FILE", help=SCENARIOS)

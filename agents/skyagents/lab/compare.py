@@ -105,9 +105,10 @@ def sweep(
 ) -> Comparison:
     """One field at each value, beside the first."""
     _check_count(len(values))
-    found = compare([(swept.label(v), swept.load(v)) for v in values], effort, on_progress)
+    scenarios = [(swept.label(value), swept.load(value)) for value in values]
+    found = compare(scenarios, effort, on_progress)
     rows = [replace(row, value=value) for row, value in zip(found.scenarios, values, strict=True)]
-    return Comparison(effort, rows, swept.load(values[0]).name, swept.field)
+    return Comparison(effort, rows, scenarios[0][1].name, swept.field)
 
 
 def find_even(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special, stats
 
-Reals = NDArray[np.float64]
+from skyagents.matrix_games import Reals
 
 FALSE_CLAIMS = 0.05
 """Of the claims in one family, the share that is expected to be false is at most this."""
@@ -55,18 +55,15 @@ class Pooled:
         index = (slice(None), *np.index_exp[index])
         return replace(self, means=self.means[index], variances=self.variances[index])
 
-    def __add__(self, other: Self) -> Self:
-        return replace(
-            self, means=self.means + other.means, variances=self.variances + other.variances
-        )
-
     def __mul__(self, factor: float | NDArray[Any]) -> Self:
         return replace(
             self, means=self.means * factor, variances=self.variances * np.square(factor)
         )
 
     def __sub__(self, other: Self) -> Self:
-        return self + other * -1
+        return replace(
+            self, means=self.means - other.means, variances=self.variances + other.variances
+        )
 
     def for_side(self, side: int) -> Self:
         """A side's scores, from side 0's."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skyagents.lab.estimates import Estimate, Pooled, Reals
+from skyagents.lab.estimates import Estimate, Pooled
 from skyagents.lab.measuring.adaptation import Arrays
 from skyagents.lab.measuring.bans import PRICED
+from skyagents.matrix_games import Reals
 from skyenv.render.orders import ORDERS_OF
 from skyenv.terms import SIGHT
 

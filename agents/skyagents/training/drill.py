@@ -3,14 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from skyagents.arena.games import Integers
 from skyenv import BattleBatch
 from skyenv.batch import Flags, Rewards
 from skyenv.captain import Actions, Masks, Observations
 from skyenv.sheets.loading import ScenarioLike
-
-Integers = NDArray[np.int64]
 
 
 class Questions(NamedTuple):

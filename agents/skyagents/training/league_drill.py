@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from skyagents.training.drill import Drill, Integers
+from skyagents.arena.games import Integers
+from skyagents.training.drill import Drill
 from skyagents.training.league import League
 from skyagents.training.recipe import Recipe
 from skyenv import Deck, Ending, Scenario, Tally

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBufferSamples
 
-from skyagents.training.drill import Integers
+from skyagents.arena.games import Integers
 from skyenv.batch import Flags, Rewards
 from skyenv.terms import ACTION_COUNT
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from skyagents.arena.games import Integers
 from skyagents.captains.doctrines import DOCTRINES, Doctrine
 from skyagents.lab.measuring.adapting import adapt, unadapted
 from skyagents.lab.measuring.fighting import ADAPTED, Field, Finish, Fought, batches
 from skyagents.lab.measuring.logbook import Logbook
-from skyagents.lab.measuring.trials import FREE, Ban, Integers, Trials
+from skyagents.lab.measuring.trials import FREE, Ban, Trials
 from skyenv import Action
 from skyenv.engine.seeds import spread_seed
 from skyenv.sheets.deck import variants_of

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from skyagents.arena.games import play
+from skyagents.arena.games import Integers, play
 from skyagents.captains.graph import layers_of
 from skyagents.captains.loading import load_network
 from skyagents.captains.network import NetworkCaptain
 from skyagents.lab.measuring.loosening import loosened
-from skyagents.lab.measuring.trials import FREE, Integers, Trials
+from skyagents.lab.measuring.trials import FREE, Trials
 from skyagents.training.drill import Drill, Questions
 from skyagents.training.learner import Learner
 from skyagents.training.policy import CaptainPolicy

@@ -7,9 +7,9 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from skyagents.arena.games import BATCH
+from skyagents.arena.games import BATCH, Integers
 from skyagents.lab.measuring.adapting import Adapted
-from skyagents.lab.measuring.trials import Integers, Trials
+from skyagents.lab.measuring.trials import Trials
 from skyagents.training.policy import CaptainPolicy
 from skyenv import BattleBatch, Captain, Ending, Request
 from skyenv.captain import Actions, consult_each

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from skyagents.arena.games import Integers
 from skyagents.lab.measuring.fighting import Fought
-from skyagents.lab.measuring.trials import Integers
 from skyenv.captain import Actions
 from skyenv.engine.seeds import Seeds
 from skyenv.terms import ACTION_COUNT, SIGHT

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from skyagents.arena.games import Integers
 from skyenv import Action, BattleBatch, Deck, Scenario
 from skyenv.captain import Observations
 from skyenv.sheets.deck import variants_of
 from skyenv.terms import ACTION_COUNT
-
-Integers = NDArray[np.int64]
 
 FREE = 0
 """The first trial of a scenario bans nothing."""
