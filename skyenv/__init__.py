@@ -13,6 +13,7 @@ from skyenv.captain import (
     Request,
     random_orders,
 )
+from skyenv.devices import set_threads
 from skyenv.engine.features import FEATURES, Feature
 from skyenv.engine.table import Outcome, What
 from skyenv.envs.aec import BattleAECEnv
@@ -69,4 +70,5 @@ __all__ = [
     "load_scenario",
     "parallel_env",
     "random_orders",
+    "set_threads",
 ]

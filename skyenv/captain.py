@@ -3,15 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Protocol, Self, SupportsIndex, cast, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Self, SupportsIndex, cast, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from skyenv.devices import CPU, Device, device_of
 from skyenv.engine import many, sampling
 from skyenv.engine.features import FEATURE_COUNT
-from skyenv.engine.records import Records, copies
+from skyenv.engine.records import Records
+from skyenv.engine.rows import RowKernel
 from skyenv.engine.view import views
 from skyenv.errors import SkyenvError
 from skyenv.inputs import check_action, check_actions, for_kernels, refusal
@@ -64,6 +65,28 @@ class Captain(Protocol):
         """A legal action for each row."""
 
 
+class Autopilot(NamedTuple):
+    """A captain's rule as a kernel of `many.stepping` has it, so that it needs no requests."""
+
+    kernel: RowKernel
+    pilot: int
+
+
+def autopilot_of(captain: Captain) -> Autopilot | None:
+    return cast(Autopilot | None, _declared(captain, "autopilot"))
+
+
+def is_thread_safe(captain: Captain) -> bool:
+    """Whether it says that several threads may ask it at once, each about a batch of its own."""
+    return bool(_declared(captain, "thread_safe"))
+
+
+def _declared(captain: Captain, trait: str) -> Any:
+    """A subclass does not inherit these, since it may decide in another way."""
+    plain = trait in vars(type(captain)) and "decide" not in getattr(captain, "__dict__", ())
+    return getattr(captain, trait) if plain else None
+
+
 class MemorylessCaptain(ABC):
     """A captain whose orders depend on the observation alone, and who can give their odds."""
 
@@ -77,6 +100,9 @@ class MemorylessCaptain(ABC):
 
 class RandomCaptain(MemorylessCaptain):
     """Gives each legal order the same chance."""
+
+    autopilot = Autopilot(many.step, many.AT_RANDOM)
+    thread_safe = True
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
         return np.asarray(masks / masks.sum(axis=-1, keepdims=True), np.float32)
@@ -106,17 +132,26 @@ def check_captain(captain: object) -> Captain:
     return cast(Captain, captain)
 
 
-def request(battles: Records, slots: NDArray[np.int64], sides: NDArray[np.int64]) -> Request:
+def request(
+    battles: Records, slots: NDArray[np.int64], sides: NDArray[np.int64], device: Device = CPU
+) -> Request:
     """The request for one side of each of these battles. The indices must have been checked."""
-    rows = len(slots)
-    observations = np.empty((rows, FEATURE_COUNT), np.float32)
-    masks = np.empty((rows, ACTION_COUNT), np.int8)
-    first, luck = np.empty(rows, np.bool_), np.empty(rows)
-    many.prompt(battles, slots, sides, observations, masks, first, luck)
+    observations, masks, first, luck = map(device.get, prompt(battles, slots, sides, device))
     return Request(
         observations, masks, slots.copy(), sides.copy(), first, luck,
-        lambda: views(copies(battles, slots), sides),
+        lambda: views(device.copies(battles, slots), sides),
     )  # fmt: skip
+
+
+def prompt(
+    battles: Records, slots: NDArray[np.int64], sides: NDArray[np.int64], device: Device
+) -> tuple[Observations, Masks, NDArray[np.bool_], NDArray[np.float64]]:
+    """A request's observations, masks, `first` and `luck`, in the device's memory."""
+    rows, empty = len(slots), device.arrays.empty
+    shown = empty((rows, FEATURE_COUNT), np.float32), empty((rows, ACTION_COUNT), np.int8)
+    filled = *shown, empty(rows, np.bool_), empty(rows)
+    device.run(many.prompt, rows, battles, slots, sides, *filled)
+    return filled
 
 
 def consult(captain: Captain, request: Request) -> Actions:
@@ -146,24 +181,26 @@ def sample(probabilities: ArrayLike, luck: ArrayLike) -> Actions:
     weights = for_kernels(probabilities, np.float32)
     if not weights.min(initial=0) >= 0:  # written so that NaN fails too
         raise SkyenvError("probabilities must be numbers, and none below 0")
-    actions = _draw(sampling.by_weight, weights, luck)
-    if (actions == sampling.NONE).any():
-        raise SkyenvError("a row of probabilities is all zeros")
-    return actions
+    return _draw(sampling.by_weight, weights, luck, CPU)
 
 
 def random_orders(masks: ArrayLike, luck: ArrayLike) -> Actions:
-    """Draw a legal action from each mask, of any leading shape, using its number in [0, 1)."""
-    evenly = partial(sampling.evenly, np.empty(ACTION_COUNT, np.int64))
-    return _draw(evenly, for_kernels(masks, np.int8), luck)
+    """Draw a legal action from each mask, of any leading shape, using its number in [0, 1).
+
+    Masks on a GPU give actions there.
+    """
+    device = device_of(masks)
+    return _draw(sampling.evenly, for_kernels(masks, np.int8, device.arrays), luck, device)
 
 
-def _draw(kernel: Callable[..., None], rows: NDArray[np.generic], luck: ArrayLike) -> Actions:
-    numbers = for_kernels(luck, np.float64)
-    if not (numbers.min(initial=0) >= 0 and numbers.max(initial=0) < 1):
-        raise SkyenvError("luck must be from 0 to under 1")
+def _draw(kernel: RowKernel, rows: NDArray[np.generic], luck: ArrayLike, device: Device) -> Actions:
+    numbers = for_kernels(luck, np.float64, device.arrays)
     if rows.shape != (*numbers.shape, ACTION_COUNT):
         raise SkyenvError(f"expected shape {(*numbers.shape, ACTION_COUNT)}, not {rows.shape}")
-    actions = np.empty(numbers.size, np.int64)
-    kernel(rows.reshape(-1, ACTION_COUNT), numbers.reshape(-1), actions)
+    actions: Actions = device.arrays.empty(numbers.size, np.int64)
+    device.run(kernel, len(actions), rows.reshape(-1, ACTION_COUNT), numbers.reshape(-1), actions)
+    if len(actions) and actions[row := actions.argmin()] == sampling.NONE:  # quicker than min()
+        if 0 <= numbers.reshape(-1)[row] < 1:
+            raise SkyenvError("a row of probabilities is all zeros")
+        raise SkyenvError("luck must be from 0 to under 1")
     return actions.reshape(numbers.shape)

@@ -2,6 +2,7 @@
 
 import operator
 import secrets
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -79,17 +80,19 @@ def refusal(action: int, side: int, mask: NDArray[np.int8], where: str = "") -> 
     return outside_the_space(int(action), where)
 
 
-def check_actions(actions: ArrayLike, shape: tuple[int, ...], who: str = "") -> NDArray[np.int64]:
+def check_actions(
+    actions: ArrayLike, shape: tuple[int, ...], who: str = "", arrays: ModuleType = np
+) -> NDArray[np.int64]:
     """Whole numbers in the right shape. Their range is the caller's to check."""
     try:
-        array = np.asarray(actions)
+        array = arrays.asarray(actions)
     except ValueError:
         raise IllegalOrderError(f"{who}actions must have shape {shape}, not be ragged") from None
     if array.shape != shape:
         raise IllegalOrderError(f"{who}actions must have shape {shape}, not {array.shape}")
     if array.dtype.kind not in "iu":
         raise IllegalOrderError(f"{who}actions must be whole numbers, not {array.dtype}")
-    return for_kernels(array)
+    return for_kernels(array, arrays=arrays)
 
 
 def check_slots(slots: ArrayLike, size: int) -> NDArray[np.int64]:
@@ -110,7 +113,9 @@ def check_slots(slots: ArrayLike, size: int) -> NDArray[np.int64]:
     return indices
 
 
-def for_kernels(values: ArrayLike, dtype: type[np.generic] = np.int64) -> NDArray[Any]:
+def for_kernels(
+    values: ArrayLike, dtype: type[np.generic] = np.int64, arrays: ModuleType = np
+) -> NDArray[Any]:
     """One layout, since each other would compile the kernel again."""
-    array = np.asarray(values, dtype)
-    return array if array.flags.carray else array.copy()
+    array: NDArray[Any] = arrays.asarray(values, dtype, order="C")
+    return array if arrays is not np or array.flags.carray else array.copy()

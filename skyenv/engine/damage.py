@@ -20,7 +20,7 @@ def land_hit(
 ) -> None:
     """Place a hit and roll its damage. A system with nothing left passes it to the hull."""
     ship = enemy_of(battle, attacker)
-    place = roll_location(battle, table, attacker, ship) if aim == Action.FIRE else aim
+    place = roll_location(battle, table, attacker, ship).value if aim == Action.FIRE else aim
     struck = NO_WEAPON
     if aim == Action.AIM_WEAPON:
         struck = most_dangerous_weapon(ship)
@@ -164,7 +164,7 @@ def _ignite(
     attacker: ShipState,
     weapon: WeaponState,
     sections: Sections,
-    place: Action,
+    place: int,
 ) -> None:
     rules = battle.rules
     can_catch = sections.left > 0 and sections.fire == Fire.OUT

@@ -14,6 +14,17 @@ from skyenv.terms import Action, Tally
 def man_weapons(ship: ShipState) -> None:
     """Hands fill the watch, then the weapons that bear, then the rest in listed order."""
     idle = hands(ship) - ship.watch
+    for k in range(ship.weapon_count):  # there are usually enough for all
+        weapon = ship.weapons[k]
+        weapon.hands = 0 if weapon.lost else weapon.crew
+        idle -= weapon.hands
+    if idle < 0:
+        _share_out_hands(ship)
+
+
+@jit
+def _share_out_hands(ship: ShipState) -> None:
+    idle = hands(ship) - ship.watch
     for bearing in (True, False):
         for k in range(ship.weapon_count):
             weapon = ship.weapons[k]

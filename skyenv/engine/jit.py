@@ -29,18 +29,31 @@ def jit(rule: _Function) -> _Function:
     return cast(_Function, register_jitable(forceinline=True, **_OPTIONS)(rule))
 
 
-def kernel(entry: _Function) -> _Function:
-    """Compile a function that Python calls, on first use, and keep the result on disk."""
+def kernel(entry: _Function, home: Callable[..., Any] | None = None) -> _Function:
+    """Compile a function that Python calls, on first use, and keep the result on disk.
+
+    It is compiled again when the engine changes, or the package of `home`, by default its own.
+    """
     if numba.config.DISABLE_JIT:
         return np.errstate(over="ignore")(entry)  # the dice stream wraps around on purpose
-    folder = _cache_folder(Path(inspect.getfile(entry)).parent)
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+    return compiled(entry, home or entry, functools.partial(numba.njit, nogil=True, **_OPTIONS))
+
+
+def compiled(
+    entry: _Function,
+    home: Callable[..., Any],
+    compiler: Callable[..., Any],
+    settings: Any = numba.config,
+) -> _Function:
+    """`compiler(cache=...)(entry)`, with the cache that its `settings` name moved to ours."""
+    folder = _cache_folder(Path(inspect.getfile(home)).parent)
+    usual, settings.CACHE_DIR = settings.CACHE_DIR, folder
     try:
-        compiled = numba.njit(cache=bool(folder), nogil=True, **_OPTIONS)(entry)
+        dispatcher = compiler(cache=bool(folder))(entry)
     finally:
-        numba.config.CACHE_DIR = usual
-    _notice.kernels.add(compiled)
-    return cast(_Function, compiled)
+        settings.CACHE_DIR = usual
+    _notice.kernels.add(dispatcher)
+    return cast(_Function, dispatcher)
 
 
 @functools.cache

@@ -1,99 +1,160 @@
 """The kernels behind `BattleBatch`: the same rules, over a row for each of the chosen slots."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from skyenv.engine.endings import reward
-from skyenv.engine.jit import jit, kernel
-from skyenv.engine.observation import observe, observe_both, write_mask
+from skyenv.engine.jit import jit
+from skyenv.engine.masks import any_order, write_mask
+from skyenv.engine.observation import observe, observe_both
 from skyenv.engine.orders import give_order, is_legal, passive_order
-from skyenv.engine.records import Records, Row
+from skyenv.engine.records import Records, Row, Wide
 from skyenv.engine.round import advance, seed_battle
-from skyenv.engine.state import BattleState, Step
+from skyenv.engine.rows import NEVER, RowKernel, row_kernel
+from skyenv.engine.state import NOBODY, BattleState, Step
 from skyenv.engine.streams import NEXT_BATTLE, branch, draw_variant, luck
-from skyenv.engine.table import Table
 from skyenv.terms import ACTION_COUNT, TALLY_COUNT, Ending
 
 Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Reals = NDArray[np.float32]
+Masks = NDArray[np.int8]
 Tallies = Annotated[Row[Annotated[Row[int], TALLY_COUNT]], 2]
-NO_FAULT = -1
+
+BY_HAND, AT_RANDOM, FIRST_SCRIPT = range(3)
+"""Who gives a side's orders: the batch's caller, or one of the autopilots inside the kernel."""
 
 
 class Slot:
     """What a batch keeps about one place in it, across battles."""
 
-    first_opening: int  # its next battle is drawn from the openings that start here
-    last_opening: int
-    next_seed: np.uint64
-    forbidden: Annotated[Row[int], 2]  # in its next battles, beside what the scenario forbids
+    pilots: Annotated[Row[int], 2]
     paid: bool  # its battle is over and has given its rewards
     ending: Ending  # NONE unless the slot's last step ended a battle
-    winner: int
-    rounds: int
     masked: Annotated[Row[bool], 2]
     tallies_before: Tallies  # its last step
     tallies_at_end: Tallies
+    winner: int
+    rounds: int
+    first_opening: int  # its next battle is drawn from the openings that start here
+    last_opening: int
+    next_seed: np.uint64
+    forbidden: Annotated[Row[Wide], 2]  # in its next battles, beside what the scenario forbids
 
 
-@kernel
-def find_fault(battles: Records, chosen: Integers, actions: Integers, strict: bool) -> int:
-    """The flat index of the first action outside the space or, if `strict`, masked."""
-    for row in range(len(chosen)):
-        for side in range(2):
-            action = actions[row, side]
-            if not 0 <= action < ACTION_COUNT:
-                return 2 * row + side
-            if strict and not is_legal(battles[chosen[row]].ships[side], action):
-                return 2 * row + side
-    return NO_FAULT
-
-
-@kernel
-def step(
+@row_kernel(least=NEVER)
+def find_faults(
+    row: int,
     battles: Records,
     slots: Records,
-    tables: Records,
     chosen: Integers,
     actions: Integers,
-    observations: NDArray[np.float32],
-    masks: NDArray[np.int8],
-    rewards: NDArray[np.float32],
-    done: NDArray[np.bool_],
+    strict: bool,
+    faults: Flags,
 ) -> None:
-    """Give each pair of orders. Empty `observations` and `masks` are left unwritten."""
-    for row in range(len(chosen)):
+    """Flag each action that is outside the space or, if `strict`, masked."""
+    for side in range(2):
+        action = actions[row, side]
+        faults[row, side] = not 0 <= action < ACTION_COUNT or (
+            strict
+            and slots[chosen[row]].pilots[side] == BY_HAND
+            and not is_legal(battles[chosen[row]].ships[side], action)
+        )
+
+
+def stepping(script: Callable[[int, BattleState, int], int]) -> RowKernel:
+    """The kernel of a step, where `script(number, battle, side)` gives the scripts' orders."""
+
+    def step(
+        row: int,
+        battles: Records,
+        slots: Records,
+        tables: Records,
+        chosen: Integers,
+        actions: Integers,
+        piloted_orders: NDArray[np.int32],
+        rewards: Reals,
+        done: Flags,
+        observations: Reals,
+        masks: Masks,
+    ) -> None:
+        """Empty `observations` and `masks` are left unwritten."""
         battle, slot = battles[chosen[row]], slots[chosen[row]]
-        _play(battle, slot, tables[0], actions[row, 0], actions[row, 1])
-        done[row] = battle.step == Step.OVER
-        for side in range(2):
-            rewards[row, side] = 0.0 if slot.paid else reward(battle, side)
-        slot.paid = done[row]
+        _take_orders(battle, slot, actions[row])
+        while True:
+            advance(battle, tables[0])
+            side = _side_to_pilot(battle, slot)
+            if side == NOBODY:
+                break
+            if slot.pilots[side] == AT_RANDOM:
+                order = any_order(battle.ships[side].orders.legal, luck(battle, side))
+            else:
+                order = script(slot.pilots[side] - FIRST_SCRIPT, battle, side)
+            give_order(battle, battle.ships[side], order)
+            piloted_orders[chosen[row], side, order] += 1
+        done[row] = _settle(battle, slot, rewards[row])
         if len(observations) > 0:
-            _show(battle, observations[row], masks[row])
+            show(battle, observations[row], masks[row])
+
+    return RowKernel(step, least=384, home=script)
 
 
 @jit
-def _play(battle: BattleState, slot: Slot, table: Table, first: int, second: int) -> None:
+def _no_script(number: int, battle: BattleState, side: int) -> int:
+    return passive_order(battle, battle.ships[side])
+
+
+step = stepping(_no_script)
+
+
+@jit
+def _take_orders(battle: BattleState, slot: Slot, actions: Integers) -> None:
     for side in range(2):
-        ship, action = battle.ships[side], second if side else first
-        slot.masked[side] = not is_legal(ship, action)
-        give_order(battle, ship, passive_order(battle, ship) if slot.masked[side] else action)
+        ship, action = battle.ships[side], actions[side]
+        by_hand = slot.pilots[side] == BY_HAND
+        slot.masked[side] = by_hand and not is_legal(ship, action)
+        if by_hand:
+            give_order(battle, ship, passive_order(battle, ship) if slot.masked[side] else action)
         for tally in range(TALLY_COUNT):
             slot.tallies_before[side][tally] = ship.tally[tally]
-    advance(battle, table)
+
+
+@jit
+def _is_asked_by_hand(battle: BattleState, slot: Slot, side: int) -> bool:
+    return slot.pilots[side] == BY_HAND and battle.ships[side].orders.legal != 0
+
+
+@jit
+def _side_to_pilot(battle: BattleState, slot: Slot) -> int:
+    """An autopilot gives its orders once the caller has none to give."""
+    if _is_asked_by_hand(battle, slot, 0) or _is_asked_by_hand(battle, slot, 1):
+        return NOBODY
+    return NOBODY if battle.step == Step.OVER else int(battle.ships[0].orders.legal == 0)
+
+
+@jit
+def _settle(battle: BattleState, slot: Slot, rewards: Reals) -> bool:
+    """Pay a battle that has just ended, and say whether it is over."""
+    over = battle.step == Step.OVER
     slot.ending = battle.ending
-    if battle.step == Step.OVER:
-        slot.winner = battle.winner
-        slot.rounds = battle.round_number
+    rewards[0] = rewards[1] = 0
+    if over and not slot.paid:
+        slot.winner, slot.rounds = battle.winner, battle.round_number
         for side in range(2):
+            rewards[side] = reward(battle, side)
             for tally in range(TALLY_COUNT):
                 slot.tallies_at_end[side][tally] = battle.ships[side].tally[tally]
+    slot.paid = over
+    return over
 
 
-@kernel
+@row_kernel(least=256)
 def restart(
+    number: int,
+    rows: Integers,
     battles: Records,
     battle_words: Integers,
     opening_words: Integers,
@@ -101,63 +162,76 @@ def restart(
     slots: Records,
     tables: Records,
     chosen: Integers,
-    rows: Integers,
-    observations: NDArray[np.float32],
-    masks: NDArray[np.int8],
+    finals: Reals,
+    observations: Reals,
+    masks: Masks,
 ) -> None:
-    """Begin the next battle in the slot of each of `rows`."""
-    for row in rows:
-        index = chosen[row]
-        battle, slot = battles[index], slots[index]
-        variant = draw_variant(slot.next_seed, bounds[slot.first_opening : slot.last_opening + 1])
-        target, source = battle_words[index], opening_words[slot.first_opening + variant]
-        for word in range(len(target)):
-            target[word] = source[word]
-        for side in range(2):
-            battle.ships[side].forbidden |= slot.forbidden[side]
-        seed_battle(battle, slot.next_seed)
-        slot.next_seed = branch(slot.next_seed, NEXT_BATTLE)
-        advance(battle, tables[0])
-        slot.paid = False
-        if len(observations) > 0:
-            _show(battle, observations[row], masks[row])
+    """Begin the next battle in the slot of each of `rows`. Empty arrays are left unwritten.
+
+    With `finals` it is a part of the step that ended the last one, which the slot still tells of.
+    """
+    row = rows[number]
+    battle, slot = battles[chosen[row]], slots[chosen[row]]
+    if len(finals) > 0:
+        observe_both(battle, finals[number])
+    else:
+        _forget_last_step(slot)
+    variant = draw_variant(slot.next_seed, bounds[slot.first_opening : slot.last_opening + 1])
+    target, source = battle_words[chosen[row]], opening_words[slot.first_opening + variant]
+    for word in range(len(target)):
+        target[word] = source[word]
+    for side in range(2):
+        battle.ships[side].forbidden |= slot.forbidden[side]
+    seed_battle(battle, slot.next_seed)
+    slot.next_seed = branch(slot.next_seed, NEXT_BATTLE)
+    advance(battle, tables[0])
+    slot.paid = False
+    if len(observations) > 0:
+        show(battle, observations[row], masks[row])
 
 
 @jit
-def _show(battle: BattleState, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> None:
+def _forget_last_step(slot: Slot) -> None:
+    slot.ending = Ending.NONE
+    for side in range(2):
+        slot.masked[side] = False
+        for tally in range(TALLY_COUNT):
+            slot.tallies_before[side][tally] = 0
+
+
+@jit
+def show(battle: BattleState, observations: Reals, masks: Masks) -> None:
     observe_both(battle, observations)
     for side in range(2):
         write_mask(battle.ships[side], masks[side])
 
 
-@kernel
-def look(battles: Records, chosen: Integers, observations: NDArray[np.float32]) -> None:
-    for row in range(len(chosen)):
-        observe_both(battles[chosen[row]], observations[row])
+@row_kernel(least=1024)
+def look(row: int, battles: Records, chosen: Integers, observations: Reals) -> None:
+    observe_both(battles[chosen[row]], observations[row])
 
 
-@kernel
+@row_kernel(least=8192)
 def find_asked(
-    battles: Records, chosen: Integers, sides: Integers, asked: NDArray[np.bool_]
+    row: int, battles: Records, slots: Records, chosen: Integers, sides: Integers, asked: Flags
 ) -> None:
-    for row in range(len(chosen)):
-        asked[row] = battles[chosen[row]].ships[sides[row]].orders.legal != 0
+    asked[row] = _is_asked_by_hand(battles[chosen[row]], slots[chosen[row]], sides[row])
 
 
-@kernel
+@row_kernel(least=1024)
 def prompt(
+    row: int,
     battles: Records,
     chosen: Integers,
     sides: Integers,
-    observations: NDArray[np.float32],
-    masks: NDArray[np.int8],
-    first: NDArray[np.bool_],
+    observations: Reals,
+    masks: Masks,
+    first: Flags,
     numbers: NDArray[np.float64],
 ) -> None:
     """Fill a captain's request."""
-    for row in range(len(chosen)):
-        battle, side = battles[chosen[row]], sides[row]
-        observe(battle, side, observations[row])
-        write_mask(battle.ships[side], masks[row])
-        first[row] = battle.ships[side].decisions == 0
-        numbers[row] = luck(battle, side)
+    battle, side = battles[chosen[row]], sides[row]
+    observe(battle, side, observations[row])
+    write_mask(battle.ships[side], masks[row])
+    first[row] = battle.ships[side].decisions == 0
+    numbers[row] = luck(battle, side)

@@ -1,4 +1,4 @@
-"""What one captain can see, and may do."""
+"""What one captain can see."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,27 +15,31 @@ from skyenv.engine.gunnery import attack_modifier, can_fire, reaches
 from skyenv.engine.jit import jit
 from skyenv.engine.maneuvers import picks
 from skyenv.engine.movement import contest_bonus
-from skyenv.engine.orders import legal_orders
+from skyenv.engine.scratch import room_for_a_situation
 from skyenv.engine.ship import enemy_of, engaged, handling, top_speed
 from skyenv.engine.state import BattleState, Fire, ShipState
-from skyenv.terms import ACTION_COUNT, ARC_COUNT, Action, Role, Stage
+from skyenv.terms import ARC_COUNT, Action, Role, Stage
 
 _PER_UNIT = 1 / SCALES
 _NAMES = [feature.name for feature in FEATURES]
 _OWN, _ENEMY = _NAMES.index("own_hunter"), _NAMES.index("enemy_hunter")
-_SHIP_FEATURES = _ENEMY - _OWN
+_FIRST_PART = -(-_ENEMY // 8) * 8
+"""The features before the enemy's, rounded up to what the processor takes at a time."""
+
+Quantities = NDArray[np.int32]
 
 
 @jit
 def observe(battle: BattleState, side: int, observation: NDArray[np.float32]) -> None:
-    describe(battle, side, observation)
-    _scale(observation)
+    quantities = room_for_a_situation()
+    describe(battle, side, quantities)
+    _scale(quantities, observation)
 
 
 @jit
-def describe(battle: BattleState, side: int, memory: NDArray[np.float32]) -> Situation:
+def describe(battle: BattleState, side: int, room: Quantities) -> Situation:
     """An observation's quantities, before they are scaled."""
-    seen = _cleared(memory)
+    seen = _cleared(room, FEATURE_COUNT)
     _describe_own(battle, battle.ships[side], seen)
     _describe_ship(battle, battle.ships[1 - side], seen.enemy)
     _describe_weapons(battle, battle.ships[1 - side], seen.enemy, False)
@@ -45,29 +49,33 @@ def describe(battle: BattleState, side: int, memory: NDArray[np.float32]) -> Sit
 @jit
 def observe_both(battle: BattleState, observations: NDArray[np.float32]) -> None:
     """`observe` for each side. A ship with nothing to hide is described only once."""
+    rooms = room_for_a_situation(), room_for_a_situation()
     for side in range(2):
-        _describe_own(battle, battle.ships[side], _cleared(observations[side]))
-        _scale(observations[side])
+        _describe_own(battle, battle.ships[side], _cleared(rooms[side], _FIRST_PART))
+    for side in range(2):
+        _scale(rooms[side], observations[side, : _FIRST_PART - FEATURE_COUNT])
     for side in range(2):
         if _hides_a_weapon(battle.ships[1 - side]):
             observe(battle, side, observations[side])
         else:
-            for feature in range(_SHIP_FEATURES):
-                observations[side, _ENEMY + feature] = observations[1 - side, _OWN + feature]
+            own, enemy = observations[1 - side, _OWN:], observations[side, _ENEMY:]
+            for feature in range(len(enemy)):
+                enemy[feature] = own[feature]
 
 
 @jit
-def _cleared(observation: NDArray[np.float32]) -> Situation:
-    for feature in range(FEATURE_COUNT):
-        observation[feature] = 0
-    seen: Situation = observation.view(SITUATION)[0]
+def _cleared(room: Quantities, features: int) -> Situation:
+    for feature in range(features):
+        room[feature] = 0
+    seen: Situation = room.view(SITUATION)[0]
     return seen
 
 
 @jit
-def _scale(observation: NDArray[np.float32]) -> None:
-    for feature in range(FEATURE_COUNT):
-        observation[feature] *= _PER_UNIT[feature]
+def _scale(quantities: Quantities, observation: NDArray[np.float32]) -> None:
+    # With a known length it is unrolled, and then spends more on finding scales than on using them.
+    for feature in range(len(observation)):
+        observation[feature] = np.float32(quantities[feature]) * _PER_UNIT[feature]
 
 
 @jit
@@ -76,13 +84,6 @@ def _hides_a_weapon(ship: ShipState) -> bool:
     for k in range(ship.weapon_count):
         hidden |= ship.weapons[k].concealed
     return hidden != 0
-
-
-@jit
-def write_mask(ship: ShipState, mask: NDArray[np.int8]) -> None:
-    legal = legal_orders(ship)
-    for action in range(ACTION_COUNT):
-        mask[action] = legal >> action & 1
 
 
 @jit

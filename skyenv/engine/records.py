@@ -1,6 +1,7 @@
 """Derives NumPy record types from annotated classes, so that each record is declared once."""
 
 import functools
+from enum import Enum
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -18,6 +19,8 @@ Row = list[_Item]
 Small = Annotated[int, np.int16]
 """A number that the limits keep, with all its sums and products, within 16 bits."""
 Flag = Annotated[bool, np.int16]
+Wide = Annotated[int, np.int64]
+"""A number that needs more than 32 bits, such as a set of actions."""
 
 
 def fields_of(record: type) -> dict[str, Any]:
@@ -29,22 +32,35 @@ def fields_of(record: type) -> dict[str, Any]:
 def dtype_of(record: type) -> np.dtype[Any]:
     """The record type of an annotated class.
 
-    Whole numbers, flags and enumerations are int64 unless marked, so that plain Python and
-    compiled code do the same arithmetic.
+    Whole numbers and flags have 32 bits unless marked: the smaller a battle, the more of a batch
+    stays in the processor's cache. Enumerations have 64, as they do in kernels.
     """
     fields = fields_of(record)
     if shadowed := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"{record.__name__}: np.record has attributes named {shadowed}")
-    layout = [(name, _field_dtype(hint)) for name, hint in fields.items()]
-    aligned = np.dtype(layout, align=True)
-    if aligned.itemsize != np.dtype(layout).itemsize:  # like records must have like bytes
-        raise TypeError(f"{record.__name__}: its fields leave padding, which copies do not keep")
-    return np.dtype((np.record, aligned))
+    layout: list[tuple[str, Any]] = []
+
+    def pad_for(kind: np.dtype[Any]) -> None:
+        # Copies do not keep padding that has no name, and like records must have like bytes.
+        if gap := -sum(each.itemsize for _, each in layout) % _alignment(kind):
+            layout.append((f"_gap_{len(layout)}", np.dtype((np.uint8, gap))))
+
+    for name, hint in fields.items():
+        pad_for(kind := np.dtype(_field_dtype(hint)))
+        layout.append((name, kind))
+    pad_for(np.dtype(layout))
+    return np.dtype((np.record, np.dtype(layout, align=True)))
+
+
+def _alignment(kind: np.dtype[Any]) -> int:
+    """NumPy forgets it for a record."""
+    item = kind.base
+    return max(_alignment(item[name]) for name in item.names) if item.names else item.alignment
 
 
 def _field_dtype(hint: Any) -> Any:
-    if hint in (Small, Flag):
-        return np.int16
+    if get_args(hint)[1:] in ((np.int16,), (np.int64,)):
+        return get_args(hint)[1]
     if get_origin(hint) is Annotated:
         hint, length, *_ = get_args(hint)
         if get_origin(hint) is list:
@@ -53,7 +69,7 @@ def _field_dtype(hint: Any) -> Any:
     if get_origin(hint) is tuple:
         return _field_dtype(get_args(hint)[0]), (len(get_args(hint)),)
     if issubclass(hint, int):
-        return np.int64
+        return np.int64 if issubclass(hint, Enum) else np.int32
     if issubclass(hint, float | np.generic):
         return hint
     return dtype_of(hint)

@@ -4,41 +4,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyenv.engine.jit import kernel
+from skyenv.engine.masks import any_order, legal_in
+from skyenv.engine.rows import row_kernel
 from skyenv.terms import ACTION_COUNT
 
 NONE = -1
+"""As an action: none could be drawn."""
 
 
-@kernel
+@row_kernel(least=8192)
 def evenly(
-    legal: NDArray[np.int64],
-    masks: NDArray[np.int8],
-    luck: NDArray[np.float64],
-    actions: NDArray[np.int64],
+    row: int, masks: NDArray[np.int8], luck: NDArray[np.float64], actions: NDArray[np.int64]
 ) -> None:
-    """`legal` is room to list a row's actions in."""
-    for row in range(len(actions)):
-        count = 0
-        for action in range(ACTION_COUNT):  # with no branch for the processor to guess at
-            legal[count] = action
-            count += masks[row, action] != 0
-        actions[row] = legal[int(luck[row] * count)]
+    actions[row] = any_order(legal_in(masks[row]), luck[row]) if 0 <= luck[row] < 1 else NONE
 
 
-@kernel
+@row_kernel(least=2048)
 def by_weight(
-    weights: NDArray[np.float32], luck: NDArray[np.float64], actions: NDArray[np.int64]
+    row: int, weights: NDArray[np.float32], luck: NDArray[np.float64], actions: NDArray[np.int64]
 ) -> None:
-    for row in range(len(actions)):
-        total = 0.0
-        for action in range(ACTION_COUNT):
-            total += float(weights[row, action])
-        left = luck[row] * total
-        actions[row] = NONE
-        for action in range(ACTION_COUNT):
-            if weights[row, action] > 0 and (left >= 0 or actions[row] == NONE):
-                actions[row] = action
-                left -= float(weights[row, action])
+    total = 0.0
+    for action in range(ACTION_COUNT):
+        total += float(weights[row, action])
+    left = luck[row] * total
+    actions[row] = NONE
+    for action in range(ACTION_COUNT if 0 <= luck[row] < 1 else 0):
+        if weights[row, action] > 0 and (left >= 0 or actions[row] == NONE):
+            actions[row] = action
+            left -= float(weights[row, action])
 
 
 @kernel

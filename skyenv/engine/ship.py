@@ -84,7 +84,7 @@ def add_to_tally(ship: ShipState, tally: Tally, amount: int) -> None:
 @jit
 def bit(action: int) -> int:
     """An action's place in a set of legal or forbidden orders."""
-    return 1 << (action + 0)
+    return 1 << int(action + 0)
 
 
 @jit

@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from skyenv.engine.endings import reward
 from skyenv.engine.jit import jit, kernel
-from skyenv.engine.observation import observe, write_mask
+from skyenv.engine.masks import write_mask
+from skyenv.engine.observation import observe
 from skyenv.engine.orders import give_order, is_legal
 from skyenv.engine.records import Records
 from skyenv.engine.round import advance, can_resolve, resolve_step, seed_battle

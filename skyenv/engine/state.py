@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from skyenv.engine.records import Flag, Row, Small
+from skyenv.engine.records import Flag, Row, Small, Wide
 from skyenv.sheets import limits
 from skyenv.sheets.rules import Rules
 from skyenv.terms import TALLY_COUNT, Action, Ending, Role, Stage
@@ -14,6 +14,8 @@ NOBODY = -1
 NO_WEAPON = -1
 NO_RANGE = -1
 MANEUVER_COUNT = Action.DONE - Action.ACCELERATE
+
+Order = Annotated[Action, np.int16]
 
 
 class Step(IntEnum):
@@ -47,9 +49,9 @@ class Fire(IntEnum):
 class WeaponState:
     """Kept small, since the weapons would otherwise be most of a battle's memory."""
 
-    dice: int
     damage: int
-    aim: Action  # sealed until it fires; WAIT when it will not
+    dice: Small
+    aim: Order  # sealed until it fires; WAIT when it will not
     arc: Small
     min_range: Small
     max_range: Small
@@ -76,13 +78,13 @@ class Sections:
 class Orders:
     """A captain's picks in the current stage. All of it is hidden from the enemy."""
 
+    legal: Wide  # a bit for each action; none once the orders are sealed
     stage: Stage
-    legal: int  # a bit for each action; none once the orders are sealed
     choice: Action  # the stance, the range or the boarding order
     weapon: int  # the one being asked about
     slots: int
     picks: Annotated[Row[int], MANEUVER_COUNT]
-    plan: Annotated[Row[Action], limits.HANDLING + limits.PRESSING]  # what fills each slot
+    plan: Annotated[Row[Order], limits.HANDLING + limits.PRESSING]  # what fills each slot
 
 
 class Party:
@@ -104,7 +106,7 @@ class Party:
 class ShipState:
     side: int
     role: Role
-    forbidden: int  # a bit for each action
+    forbidden: Wide  # a bit for each action
     decisions: int  # orders asked of its captain so far
 
     size_category: int

@@ -57,7 +57,11 @@ def luck(battle: BattleState, side: int) -> float:
 @jit
 def draw_variant(seed: np.uint64, bounds: NDArray[np.float64]) -> int:
     """The variant that a seed draws. Each bound is the chance of that one or an earlier."""
-    return int(np.searchsorted(bounds[:-1], fraction(branch(seed, VARIANT)), side="right"))
+    drawn, low, high = fraction(branch(seed, VARIANT)), 0, len(bounds) - 1
+    while low < high:  # a GPU has no searchsorted
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if bounds[middle] <= drawn else (low, middle)
+    return low
 
 
 @jit

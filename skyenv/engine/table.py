@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from skyenv.engine.jit import jit
-from skyenv.engine.records import Row
+from skyenv.engine.records import Row, Wide
 from skyenv.engine.state import BattleState, ShipState
 
 TAPE_WINDOW = 8  # more than any one step rolls
@@ -80,27 +80,29 @@ class Outcome(IntEnum):
 
 
 class EventRecord:
-    round_number: int
-    side: int
+    """A word for each field, so that the log reads as rows of numbers."""
+
+    round_number: Wide
+    side: Wide
     what: What
-    subject: int
-    dice: int
-    faces: int
-    skill: int
-    modifier: int
-    total: int
+    subject: Wide
+    dice: Wide
+    faces: Wide
+    skill: Wide
+    modifier: Wide
+    total: Wide
     outcome: Outcome
 
 
 class Table:
     taped: bool
     logging: bool
-    tape_length: int
-    tape_used: int
+    tape_length: Wide
+    tape_used: Wide
     halted: bool  # the tape has no fitting total for the roll in `wanted`
-    logged: int
-    logged_before_halt: int
-    tape: Annotated[Row[int], TAPE_WINDOW]
+    logged: Wide
+    logged_before_halt: Wide
+    tape: Annotated[Row[Wide], TAPE_WINDOW]
     wanted: EventRecord
     log: Annotated[Row[EventRecord], LOG_LENGTH]
 

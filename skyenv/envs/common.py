@@ -16,6 +16,7 @@ from skyenv.sheets.loading import ScenarioLike, load_scenario
 from skyenv.terms import ACTION_COUNT, Ending
 
 RENDERING: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
+_ENDINGS = np.array([ending.name.lower() for ending in Ending], object)
 
 
 def observation_box(copies: int = 1) -> spaces.Box[np.float32]:
@@ -28,8 +29,9 @@ def mask_box() -> spaces.Box:
     return spaces.Box(0, 1, (ACTION_COUNT,), np.int8)
 
 
-def ending_info(ending: int, winner: int, rounds: int) -> dict[str, Any]:
-    return {"ending": Ending(ending).name.lower(), "winner": winner, "rounds": rounds}
+def ending_info(ending: Any, winner: Any, rounds: Any) -> dict[str, Any]:
+    """Of one battle, or of arrays of them."""
+    return {"ending": _ENDINGS[ending], "winner": winner, "rounds": rounds}
 
 
 class OneBattleEnv:

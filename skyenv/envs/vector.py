@@ -66,26 +66,27 @@ class BattleVectorEnv(VectorEnv[Observations, Any, Any]):
         slots = inputs.check_slots((options or {}).get("reset_mask", everywhere), self.num_envs)
         seeds = None if seed is None else self._seeds_for(seed, slots)
         infos = self._restart(slots, {}, seeds)
-        return self._seated.observations.copy(), infos
+        return self._seated.observe(), infos
 
     def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Infos]:
         if self.autoreset_mode is AutoresetMode.DISABLED and self._over.any():
             raise SkyenvError(f"env {self._over.argmax()} is over; reset it with a reset_mask")
-        stale, stepped = self._over.nonzero()[0], (~self._over).nonzero()[0]
-        rewards, done, masked = self._seated.step(actions, stepped)
+        rewards, done, masked = self._seated.step(actions, self._over)
         ended = done.nonzero()[0]
-        infos: Infos = {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP:
-            self._put(infos, "masked_action", (~done).nonzero()[0], masked[~done])
+        same_step = self.autoreset_mode is AutoresetMode.SAME_STEP
+        going = ~(done if same_step else self._over)
+        infos: Infos = (
+            {"masked_action": masked & going, "_masked_action": going} if going.any() else {}
+        )
+        if same_step:
             if len(ended):
                 self._put_finals(infos, ended, masked)
             self._restart(ended, infos)
         else:
-            self._put(infos, "masked_action", stepped, masked[stepped])
             self._put_endings(infos, ended)
-            self._restart(stale, infos)
+            self._restart(self._over.nonzero()[0], infos)
             self._over = done.copy()
-        return self._seated.observations.copy(), rewards, done, np.zeros_like(done), infos
+        return self._seated.observe(), rewards, done, np.zeros_like(done), infos
 
     def action_masks(self) -> Masks:
         """[num_envs, actions] The masks for the next step."""
@@ -109,7 +110,7 @@ class BattleVectorEnv(VectorEnv[Observations, Any, Any]):
         return infos
 
     def _put_finals(self, infos: Infos, ended: Slots, masked: Flags) -> None:
-        observations = np.fromiter(self._seated.observations[ended], object)
+        observations = np.fromiter(self._seated.final_observations(ended), object)
         self._put(infos, "final_obs", ended, observations)
         final: Infos = {}
         self._put(final, "masked_action", ended, masked[ended])
@@ -117,14 +118,16 @@ class BattleVectorEnv(VectorEnv[Observations, Any, Any]):
         infos["final_info"], infos["_final_info"] = final, infos["_final_obs"].copy()
 
     def _put_endings(self, infos: Infos, ended: Slots) -> None:
-        results = self._seated.ending_infos(ended) if len(ended) else []
-        for key, kind in (("ending", object), ("winner", int), ("rounds", int)):
-            self._put(infos, key, ended, np.array([result[key] for result in results], kind))
+        if len(ended):
+            for key, column in self._seated.results(ended).items():
+                self._put(infos, key, ended, column)
 
     def _put(self, infos: Infos, key: str, slots: Slots, values: NDArray[Any]) -> None:
         """Gymnasium's layout: a value for every env, and flags that say which are real."""
         if len(slots):
-            infos[key] = np.full(self.num_envs, None if values.dtype == object else 0, values.dtype)
+            infos[key] = (np.empty if values.dtype == object else np.zeros)(
+                self.num_envs, values.dtype
+            )
             infos[f"_{key}"] = np.zeros(self.num_envs, np.bool_)
             infos[key][slots], infos[f"_{key}"][slots] = values, True
 

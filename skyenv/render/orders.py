@@ -1,7 +1,7 @@
 """What a captain is asked, and what each order means, for menus and the manual."""
 
 from skyenv.captain import Observations
-from skyenv.engine.features import SCALES, SITUATION
+from skyenv.engine.features import situations_of
 from skyenv.terms import SIGHT, Action, Stage
 
 
@@ -53,22 +53,20 @@ MEANINGS = {
 
 def prompt(observation: Observations) -> str:
     """The question that an observation asks."""
-    seen = (observation * SCALES).view(SITUATION)[0]
+    seen = situations_of(observation[None])[0]
     if seen.asked_stance:
         return "Your stance?"
     if seen.asked_range:
-        return f"You may move up to {seen.lead:.0f}. Your range?"
+        return f"You may move up to {seen.lead}. Your range?"
     if seen.asked_maneuver:
-        picks = [name for name in MANEUVERS for _ in range(round(seen[f"picked_{name}"]))]
+        picks = [name for name in MANEUVERS for _ in range(seen[f"picked_{name}"])]
         plan = f"So far: {', '.join(picks)}. " * bool(picks)
-        plan += f"Spare points to ram with: {seen.spare - seen.picked_ram:.0f}. " * bool(seen.spare)
+        plan += f"Spare points to ram with: {seen.spare - seen.picked_ram}. " * bool(seen.spare)
         if seen.free_slots > 0:
-            return f"{plan}Free slots: {seen.free_slots:.0f}. Your maneuver?"
+            return f"{plan}Free slots: {seen.free_slots}. Your maneuver?"
         return f"{plan}No slot is free, and pressing on adds dice to the checks. Your maneuver?"
     if seen.asked_boarding:
         return "Your boarding order?"
     dice, needs = seen.weapon_dice, seen.weapon_to_hit
-    more = f" ({seen.weapons_to_follow:.0f} more to follow)" * bool(seen.weapons_to_follow)
-    return (
-        f"This weapon{more} does {dice:.0f}d, and hits unaimed on {needs:.0f} or under. Its target?"
-    )
+    more = f" ({seen.weapons_to_follow} more to follow)" * bool(seen.weapons_to_follow)
+    return f"This weapon{more} does {dice}d, and hits unaimed on {needs} or under. Its target?"

@@ -7,7 +7,7 @@ from skyenv.batch import BattleBatch
 from skyenv.captain import Captain, check_captain
 from skyenv.engine.maneuvers import unused_slot_bonus
 from skyenv.engine.opening import openings
-from skyenv.engine.records import Records, blank, draft, pack
+from skyenv.engine.records import Records, blank, copies, draft, pack
 from skyenv.engine.seeds import Seeds, draw_variants
 from skyenv.engine.state import BattleState
 from skyenv.playout import play_out
@@ -65,8 +65,8 @@ class _Meetings(BattleBatch):
     def __init__(self, meeting: Scenario | Deck, voyages: Records) -> None:
         super().__init__(meeting, len(voyages), autoreset=False)
         seeds = voyages["meeting_seed"].copy()
-        self._openings = self._openings[draw_variants(seeds, self._bounds)]
-        self._bounds = np.ones(self.size)
+        drawn = copies(self._openings, draw_variants(seeds, self._bounds))
+        self._set_openings(drawn, np.ones(self.size))
         self._slots["first_opening"] = self._slots["last_opening"] = np.arange(self.size)
         ships = self._openings["ships"][:, OURS]
         ships["sailors"], ships["marines"] = voyages["sailors"], voyages["marines"]

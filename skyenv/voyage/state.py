@@ -9,7 +9,7 @@ from skyenv.sheets.rules import Rules
 
 OURS = 1
 """The voyaging ship's side in a meeting."""
-NO_SHARD = 2**31
+NO_SHARD = 2**30
 
 
 class End(IntEnum):

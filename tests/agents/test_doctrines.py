@@ -13,7 +13,7 @@ from skyagents.captains.doctrines import DOCTRINES, Doctrine
 from skyagents.captains.doctrines.standing_orders import next_order
 from skyagents.captains.doctrines.tempers import TEMPERS
 from skyenv import Action, Battle, BattleBatch, Captain, RandomCaptain, Scenario, SkyenvError, Tally
-from skyenv.engine.features import SCALES, SITUATION
+from skyenv.engine.features import situations_of
 
 PLAYTHROUGHS = Path(__file__).with_name("playthroughs")
 
@@ -169,7 +169,7 @@ def test_probabilities_decide_and_plain_python_agree(name: str) -> None:
         for side in (0, 1):
             odds = captain.probabilities(observations[:, side], masks[:, side])
             assert np.array_equal(odds, np.eye(len(Action))[orders[:, side]])
-            seen = (observations[0, side] * SCALES).view(SITUATION)[0]
+            seen = situations_of(observations[:, side])[0]
             legal = sum(1 << int(order) for order in masks[0, side].nonzero()[0])
             assert next_order(TEMPERS[name], seen, legal) == orders[0, side]
         observations, masks, _, _ = batch.step(orders)

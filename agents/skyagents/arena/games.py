@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyenv import BattleBatch, Captain, Deck, Scenario
+from skyenv.captain import is_thread_safe
+from skyenv.engine import threads
 from skyenv.engine.seeds import spread_seed
 from skyenv.playout import play_out
 from skyenv.terms import ACTION_COUNT
 
 BATCH = 4096
+GPU_BATCH = 2**18
 
 Integers = NDArray[np.int64]
 
@@ -40,14 +43,28 @@ def play(
     seed: int,
     seat: int | None,
     on_progress: Callable[[int], object],
+    device: str = "cpu",
 ) -> Iterator[Games]:
-    """Every game is played to its end, on dice that depend only on `seed` and its number."""
-    for start in range(0, count, BATCH):
-        size = min(BATCH, count - start)
+    """Every game is played to its end, on dice that depend only on `seed` and its number.
+
+    The batches are the same for any number of threads, so that even rounding is.
+    """
+    most = BATCH if device == "cpu" else GPU_BATCH
+
+    def play_from(start: int, on_progress: Callable[[int], object] = lambda games: None) -> Games:
+        size = min(most, count - start)
         seats = np.arange(start, start + size) % 2 if seat is None else np.full(size, seat)
-        batch = BattleBatch(scenario, size, autoreset=False)
-        batch.reset(spread_seed(seed, size, start))
-        yield _finish(batch, captains, seats, on_progress)
+        batch = BattleBatch(scenario, size, autoreset=False, device=device)
+        batch.begin(spread_seed(seed, size, start))
+        return _finish(batch, captains, seats, on_progress)
+
+    starts = range(0, count, most)
+    if len(starts) > 1 and device == "cpu" and all(map(is_thread_safe, captains)):
+        for games in threads.each(play_from, starts):
+            on_progress(len(games.seats))
+            yield games
+    else:
+        yield from (play_from(start, on_progress) for start in starts)
 
 
 def _finish(
@@ -58,12 +75,16 @@ def _finish(
 ) -> Games:
     rewards = np.zeros(batch.size, np.float32)
     orders = np.zeros((2, ACTION_COUNT), np.int64)
+    for who, captain in enumerate(captains):
+        batch.entrust(captain, seats ^ who)
     for slots, actions, paid, done in play_out(batch, captains, seats):
         rows, sides = np.arange(len(slots)), seats[slots]
         for who in range(2):
             orders[who] += np.bincount(actions[rows, sides ^ who], minlength=ACTION_COUNT)
         rewards[slots] = paid[rows, sides]
         on_progress(int(done.sum()))
-    ships = batch.records["ships"]
-    results = batch.winners, batch.endings, batch.rounds - batch.records["first_round"] + 1
-    return Games(seats, rewards, *results, ships["fate"], ships["tally"], orders)
+    records, entrusted, rows = batch.records, batch.entrusted_orders, np.arange(batch.size)
+    orders += [entrusted[rows, seats ^ who].sum(axis=0) for who in range(2)]
+    results = batch.winners, batch.endings, batch.rounds - records["first_round"] + 1
+    ships = records["ships"]
+    return Games(seats, rewards, *results, ships["fate"].copy(), ships["tally"].copy(), orders)

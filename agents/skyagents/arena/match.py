@@ -10,6 +10,7 @@ from skyagents.arena.games import Games, play
 from skyagents.arena.scores import interval_of, score_of
 from skyagents.captains.loading import CaptainLike, load_unattended
 from skyenv import Action, Deck, Ending, Scenario, Tally, load_scenario
+from skyenv.devices import device_named
 from skyenv.inputs import check_seed, whole_number
 from skyenv.sheets.deck import variants_of
 from skyenv.sheets.loading import ScenarioLike
@@ -75,17 +76,21 @@ def match(
     seed: int | None = 0,
     seat: int | None = None,
     on_progress: Callable[[int], object] = lambda games: None,
+    device: str = "cpu",
 ) -> MatchResult:
     """Play independent games. Seats alternate, unless `seat` fixes the first captain's.
 
-    `on_progress` is told how many more games have ended.
+    `on_progress` is told how many more games have ended. With `device="cuda"` the battles, the
+    doctrines and the random captain run on the GPU, and other captains are asked on the CPU.
     """
     scenario, seed = load_scenario(scenario), check_seed(seed)
     games = whole_number(games, "games", 1, MAX_GAMES)
     seat = None if seat is None else whole_number(seat, "seat", 0, 1)
     totals = _Totals()
     captains = load_unattended(first, scenario), load_unattended(second, scenario)
-    for played in play(captains, scenario, games, seed, seat, on_progress):
+    for played in play(
+        captains, scenario, games, seed, seat, on_progress, device_named(device).name
+    ):
         totals.add(played)
     rewards, seats = np.concatenate(totals.rewards), np.concatenate(totals.seats)
     return MatchResult(

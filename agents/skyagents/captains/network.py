@@ -30,6 +30,8 @@ class NetworkCaptain(MemorylessCaptain):
     One that is `at_home` will meet only the rules that it learned, and need not check them.
     """
 
+    thread_safe = True
+
     def __init__(
         self, model: bytes, source: object = "this captain", *, at_home: bool = False
     ) -> None:

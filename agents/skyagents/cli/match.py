@@ -21,6 +21,7 @@ def match(
         int | None, Option(metavar="0|1", help="A's side; by default the seats alternate.")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="Fixes the dice.")] = 0,
+    device: Annotated[str, Option(metavar="cpu|cuda", help="Where the battles run.")] = "cpu",
     as_json: Json = False,
 ) -> None:
     """Score captain A against captain B over many battles."""
@@ -28,7 +29,7 @@ def match(
 
     with output.progress_bar("Fighting", games) as progress:
         result = skyagents.match(
-            first, second, scenario, games, seed=seed, seat=seat,
+            first, second, scenario, games, seed=seed, seat=seat, device=device,
             on_progress=lambda ended: progress(advance=ended),
         )  # fmt: skip
     if as_json:

@@ -12,7 +12,8 @@ from skyagents.solver.states import States, unpack, with_part
 from skyenv.captain import Masks, Observations
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.jit import kernel
-from skyenv.engine.observation import observe, write_mask
+from skyenv.engine.masks import write_mask
+from skyenv.engine.observation import observe
 from skyenv.terms import ACTION_COUNT
 
 _PICKS = 1 << 14  # in a batch, so that a network's layers stay in the processor's cache

@@ -4,6 +4,7 @@ A record has three parts: the battle's own fields and the two ships. Few of each
 states, so a pool keeps each once, as the words in which it differs from the opening.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,17 +43,17 @@ def new_states(opening: Records, parts: Pool) -> States:
     battles, tables = opening.copy(), blank(Table)
     tables["taped"] = tables["logging"] = True
 
-    def word_of(field: Any) -> int:
-        return int(field.ctypes.data - battles.ctypes.data) // 8
+    def word_of(address: int) -> int:
+        """The first that begins at the address or after it."""
+        return math.ceil((address - battles.ctypes.data) / 8)
 
     spans = []
     for side in range(2):
         ship = battles["ships"][0, side : side + 1]
         weapons = ship["weapons"][0]
-        spans.append(
-            (word_of(ship), word_of(weapons) + weapons[: ship[0].weapon_count].nbytes // 8)
-        )
-    spans.append((0, word_of(battles["rewards"])))
+        end = weapons.ctypes.data + weapons[: ship[0].weapon_count].nbytes
+        spans.append((word_of(ship.ctypes.data), word_of(end)))
+    spans.append((0, word_of(battles["rewards"].ctypes.data)))
     memory = words(battles)[0]
     changes = np.empty(2 * len(memory), np.int64)
     return States(parts, memory.copy(), np.array(spans), battles, memory, tables, changes)

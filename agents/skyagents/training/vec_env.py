@@ -50,26 +50,28 @@ class BattleVecEnv(VecEnv):
         self._seated.reset(self._all, self._seed)
         self._seed = None
         self._lengths[:] = 0
-        return self._seated.observations.copy()
+        return self._seated.observe()
 
     def step_async(self, actions: NDArray[np.integer]) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
         seated = self._seated
-        rewards, done, masked = seated.step(self._actions, self._all)
+        rewards, done, masked = seated.step(self._actions, np.zeros(self.num_envs, np.bool_))
         self._lengths += 1
         infos: list[dict[str, Any]] = [{"masked_action": flag} for flag in masked.tolist()]
         if len(ended := done.nonzero()[0]):
-            for slot, ending in zip(ended.tolist(), seated.ending_infos(ended), strict=True):
-                infos[slot] |= ending | {
-                    "terminal_observation": seated.observations[slot].copy(),
+            results = {key: column.tolist() for key, column in seated.results(ended).items()}
+            finals = seated.final_observations(ended)
+            for row, slot in enumerate(ended.tolist()):
+                infos[slot] |= {key: column[row] for key, column in results.items()} | {
+                    "terminal_observation": finals[row],
                     "TimeLimit.truncated": False,  # the round limit is a rule of the game
                     "episode": {"r": float(rewards[slot]), "l": int(self._lengths[slot])},
                 }
             self._lengths[ended] = 0
             seated.reset(ended)
-        return seated.observations.copy(), rewards.astype(np.float32), done, infos
+        return seated.observe(), rewards.astype(np.float32), done, infos
 
     def action_masks(self) -> Masks:
         return self._seated.action_masks()

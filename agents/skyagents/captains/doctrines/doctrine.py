@@ -7,11 +7,16 @@ from numpy.typing import NDArray
 
 from skyagents.captains.doctrines.standing_orders import next_order
 from skyagents.captains.doctrines.tempers import BY_NUMBER, NUMBERS, TEMPERS
-from skyenv.captain import Actions, Masks, MemorylessCaptain, Observations, Request
-from skyenv.engine.features import FEATURE_COUNT, SCALES, SITUATION
-from skyenv.engine.jit import kernel
+from skyenv.captain import Actions, Autopilot, Masks, MemorylessCaptain, Observations, Request
+from skyenv.engine import many
+from skyenv.engine.features import FEATURE_COUNT, situations_of
+from skyenv.engine.jit import jit
+from skyenv.engine.masks import legal_in
+from skyenv.engine.observation import describe
 from skyenv.engine.records import Records
-from skyenv.engine.ship import bit
+from skyenv.engine.rows import row_kernel
+from skyenv.engine.scratch import room_for_a_situation
+from skyenv.engine.state import BattleState
 from skyenv.errors import SkyenvError
 from skyenv.terms import ACTION_COUNT
 
@@ -23,10 +28,15 @@ class Doctrine(MemorylessCaptain):
     """The scripted captain with one of the names in `DOCTRINES`. It leaves nothing to chance."""
 
     name: str
+    thread_safe = True
 
     def __post_init__(self) -> None:
         if self.name not in DOCTRINES:
             raise SkyenvError(f"{self.name!r} is not a doctrine; use one of {', '.join(DOCTRINES)}")
+
+    @property
+    def autopilot(self) -> Autopilot:
+        return Autopilot(_STEP, many.FIRST_SCRIPT + NUMBERS[self.name])
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
         return np.eye(ACTION_COUNT, dtype=np.float32)[orders_of(self.name, observations, masks)]
@@ -42,18 +52,21 @@ def orders_of(temper: str, observations: Observations, masks: Masks) -> Actions:
             f"expected observations of shape (rows, {FEATURE_COUNT}) and masks of shape "
             f"(rows, {ACTION_COUNT}), not {seen.shape} and {legal.shape}"
         )
-    situations = np.multiply(seen, SCALES, order="C").view(SITUATION)[:, 0]
     orders = np.empty(len(seen), np.int64)
-    _give_orders(NUMBERS[temper], situations, legal, orders)
+    _give_orders(len(seen), NUMBERS[temper], situations_of(seen), legal, orders)
     return orders
 
 
-@kernel
-def _give_orders(number: int, situations: Records, masks: Masks, orders: Actions) -> None:
-    temper = BY_NUMBER[number]
-    for row in range(len(orders)):
-        legal = 0
-        for action in range(ACTION_COUNT):
-            if masks[row, action]:
-                legal |= bit(action)
-        orders[row] = next_order(temper, situations[row], legal)
+@row_kernel(least=512)
+def _give_orders(row: int, number: int, situations: Records, masks: Masks, orders: Actions) -> None:
+    orders[row] = next_order(BY_NUMBER[number], situations[row], legal_in(masks[row]))
+
+
+@jit
+def by_doctrine(number: int, battle: BattleState, side: int) -> int:
+    """The order of the temper with this number, from no more than its observation holds."""
+    seen = describe(battle, side, room_for_a_situation())
+    return next_order(BY_NUMBER[number], seen, battle.ships[side].orders.legal)
+
+
+_STEP = many.stepping(by_doctrine)

@@ -1,6 +1,7 @@
 """Chooses a whole stage's orders by sequential halving over imagined futures."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from skyagents.captains.search import guessing
 from skyagents.captains.search.minds import Council, Guide, Mind
 from skyagents.captains.search.plans import Plan, likely_plans
 from skyenv import Deck, Request, Scenario, Stage
+from skyenv.engine import threads
 from skyenv.engine.records import Records, copies
 from skyenv.inputs import whole_number
 
@@ -38,17 +40,19 @@ class Search:
     def decide(self, request: Request) -> list[int]:
         if self.guide:
             self.guide.check_rules(request)
-        views, orders = request.views(), []
-        for row, side in enumerate(request.sides.tolist()):
-            view, place = copies(views, np.array([row])), (int(request.slots[row]), side)
-            plan, expected = self._unfinished.pop(place, ((), b""))
-            if view.tobytes() != expected:
-                plan = self._plan(view, side, np.random.default_rng(int(request.luck[row] * 2**53)))
-            if len(plan) > 1:
-                guessing.pick(view, side, np.array(plan[:1]))
-                self._unfinished[place] = plan[1:], view.tobytes()
-            orders.append(plan[0])
-        return orders
+        views = request.views()
+        return list(threads.each(partial(self._order, request, views), range(len(request))))
+
+    def _order(self, request: Request, views: Records, row: int) -> int:
+        view, side = copies(views, np.array([row])), int(request.sides[row])
+        place = int(request.slots[row]), side
+        plan, expected = self._unfinished.pop(place, ((), b""))
+        if view.tobytes() != expected:
+            plan = self._plan(view, side, np.random.default_rng(int(request.luck[row] * 2**53)))
+        if len(plan) > 1:
+            guessing.pick(view, side, np.array(plan[:1]))
+            self._unfinished[place] = plan[1:], view.tobytes()
+        return plan[0]
 
     def _plan(self, view: Records, side: int, rng: np.random.Generator) -> Plan:
         """With Gumbel noise, a plan is drawn in proportion to liking times exp(trust * worth)."""

@@ -25,6 +25,7 @@ from skyenv.terms import ACTION_COUNT, Role
 Worths = NDArray[np.float64]
 
 _UNSEEN = np.empty((0, 2, FEATURE_COUNT), np.float32), np.empty((0, 2, ACTION_COUNT), np.int8)
+_UNPILOTED = np.empty((0, 2, ACTION_COUNT), np.int32)
 _CHAIRS = ("wrecker", "brawler", "boarder", "gunner")
 # The enemy's doctrine in each future, in turn. Half are the most dangerous one.
 _FOES = [NUMBERS[name] for name in ("rammer", "boarder", "rammer", "gunner", "rammer", "runner")]
@@ -117,14 +118,25 @@ class Guide(Mind):
             if len(rows):
                 actions[rows, sides] = consult(self.network, request(battles, going[rows], sides))
             rewards, done = np.empty((len(going), 2), np.float32), np.empty(len(going), np.bool_)
-            many.step(battles, slots, table, going, actions, *_UNSEEN, rewards, done)
+            many.step(
+                len(going),
+                battles,
+                slots,
+                table,
+                going,
+                actions,
+                _UNPILOTED,
+                rewards,
+                done,
+                *_UNSEEN,
+            )
             worths[going] = rewards[:, side]
             arrived = ~done & (battles["round_number"][going] >= horizon)
             standing.append(going[arrived])
             going = going[~(done | arrived)]
         if len(judged := np.concatenate(standing)):
             both = np.empty((len(judged), 2, FEATURE_COUNT), np.float32)
-            many.look(battles, judged, both)
+            many.look(len(judged), battles, judged, both)
             values = self.network.values(both.reshape(-1, FEATURE_COUNT)).reshape(-1, 2)
             worths[judged] = (values[:, side] - values[:, 1 - side]) / 2
         return worths

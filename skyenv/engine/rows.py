@@ -1,0 +1,61 @@
+"""Kernels that are written for one row, and run over many: in threads, or on a GPU."""
+
+import importlib
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from skyenv.engine import threads
+from skyenv.engine.jit import jit, kernel
+
+Rule = Callable[..., None]
+
+NEVER = 2**62
+"""As `least`, for a rule too light to repay a thread."""
+
+rule: Rule
+"""Each copy that `bound` makes of a template has its own."""
+
+
+def _loop(start: int, stop: int, arguments: tuple[Any, ...]) -> None:
+    for row in range(start, stop):
+        rule(row, *arguments)  # noqa: F821
+
+
+class RowKernel:
+    """Runs `rule(row, *arguments)` for each row. No row may write what another one uses.
+
+    Args:
+        least: The fewest rows that repay a thread, at some 30 microseconds to hand them over.
+        home: A function that the rule calls outside the engine, to name and date the compiled code.
+    """
+
+    def __init__(self, rule: Rule, least: int, home: Callable[..., Any] | None = None) -> None:
+        self.home, self.least = home or rule, least
+        _MADE[self.home.__module__, self.home.__name__] = self
+        self._rule = jit(rule)
+        self._loop = kernel(self.bound(_loop), self.home)
+
+    def __call__(self, rows: int, *arguments: Any, least: int | None = None) -> None:
+        threads.spread(self._loop, rows, least or self.least, arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _made_for, (self.home.__module__, self.home.__name__)
+
+    def bound(self, template: Callable[..., None]) -> Callable[..., None]:
+        """A copy of a function that calls `rule`. Numba could not cache a closure over it."""
+        copy = FunctionType(template.__code__, template.__globals__ | {"rule": self._rule})
+        copy.__qualname__ = f"{self.home.__module__}.{self.home.__name__}".replace(".", "_")
+        return copy
+
+
+_MADE: dict[tuple[str, str], RowKernel] = {}
+
+
+def _made_for(module: str, name: str) -> RowKernel:
+    importlib.import_module(module)
+    return _MADE[module, name]
+
+
+def row_kernel(least: int) -> Callable[[Rule], RowKernel]:
+    return lambda rule: RowKernel(rule, least)
