@@ -9,6 +9,7 @@ from typing import Any
 import cloudpickle
 
 from skyagents.captains.loading import CaptainLike, load_unattended
+from skyagents.captains.names import SEARCH, names_a_file
 from skyenv import Captain, SkyenvError
 from skyenv.sheets.loading import ScenarioLike
 
@@ -30,6 +31,20 @@ class Entrant:
         entry = pickle.loads(self.source)
         is_factory = isinstance(entry, type) or (callable(entry) and not hasattr(entry, "decide"))
         return load_unattended(entry() if is_factory else entry, scenario)
+
+    def packed(self) -> "Entrant":
+        """With any file that it is read from, for a worker on another machine."""
+        if isinstance(self.source, bytes) or not file_in(self.source):
+            return self
+        return Entrant(self.name, _pickled(self.name, self.muster(None)))
+
+
+def file_in(captain: str | os.PathLike[str]) -> str | None:
+    """The path with which a name ends: a captain's own, or that of a search's guide."""
+    if not isinstance(captain, str):
+        return os.fspath(captain)
+    path = search["guide"] if (search := SEARCH.fullmatch(captain)) else captain
+    return path if path and names_a_file(path) else None
 
 
 def enter(

@@ -1,28 +1,25 @@
-"""Pairings as independent jobs, which give the same results on any number of cores."""
+"""Pairings as independent jobs, which give the same results wherever they are played."""
 
+import functools
 import logging
 import sys
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, redirect_stdout
-from dataclasses import dataclass
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, replace
 
-import joblib
 import numpy as np
-from joblib.externals.loky import get_reusable_executor
 from numpy.typing import NDArray
 
 from skyagents.arena.entrants import Entrant
-from skyagents.arena.faults import CaptainFaultError, Heat
+from skyagents.arena.faults import Heat
 from skyagents.arena.games import BATCH
 from skyagents.arena.scores import interval_of, score_of
+from skyagents.jobs import Tell, Workers
 from skyenv import Deck, Scenario
 from skyenv.engine.seeds import spread_seed
-from skyenv.inputs import whole_number
 
 MAX_GAMES = 1_000_000
-MAX_CORES = 256
 _USUAL_CORES = 8  # more take longer to start than most pairings do to play
 
 
@@ -60,9 +57,14 @@ class Pairing:
     games: int
     seed: int
 
-    def play(self, on_progress: Callable[[int], object] = lambda games: None) -> Played:
+    def play(self, tell: Tell = lambda *told: None) -> Played:
         """Seats alternate."""
-        heats, wins, draws = [], 0, 0
+        heats, wins, draws, ended = [], 0, 0, 0
+
+        def on_progress(more: int) -> None:
+            nonlocal ended
+            tell(min(1, (ended := ended + more) / self.games))
+
         for start in range(0, self.games, BATCH):
             size = min(BATCH, self.games - start)
             seeds, seats = spread_seed(self.seed, size, start), np.arange(start, start + size) % 2
@@ -84,42 +86,26 @@ def pairing_seed(seed: int, number: int) -> int:
     return int(spread_seed(seed, 1, number)[0]) >> 12
 
 
-def check_cores(cores: int | None) -> int:
-    if cores is None:
-        return min(int(joblib.cpu_count()), _USUAL_CORES)
-    return whole_number(cores, "cores", 1, MAX_CORES)
+def workers_for_pairings(cores: int | None, cluster: str | None) -> Workers:
+    return Workers(cores, cluster, _USUAL_CORES)
 
 
 def play_all(
-    pairings: Sequence[Pairing], cores: int, on_progress: Callable[[int], object]
+    pairings: Sequence[Pairing], workers: Workers, on_progress: Callable[[int], object]
 ) -> list[Played]:
     """Of several faults, that of the earliest pairing is raised."""
-    if (workers := min(cores, len(pairings))) == 1:
-        return [pairing.play(on_progress) for pairing in pairings]
-    parallel = joblib.Parallel(workers, "loky", return_as="generator", batch_size=1)
-    played = []
-    try:
-        with (
-            warnings.catch_warnings(),
-            closing(parallel(map(joblib.delayed(_played_or_fault), pairings))) as outcomes,
-        ):
-            warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
-            for outcome in outcomes:
-                if isinstance(outcome, CaptainFaultError):
-                    raise outcome
-                played.append(outcome)
-                on_progress(outcome.result.games)
-    finally:
-        # Kept for the next call, they would have this one's folder and the user's old code.
-        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
-    return played
+    if workers.cluster:
+        pack = functools.cache(Entrant.packed)
+        pairings = [replace(p, first=pack(p.first), second=pack(p.second)) for p in pairings]
+    told = 0
 
+    def count(ended: float) -> None:
+        nonlocal told
+        on_progress(round(ended) - told)
+        told = round(ended)
 
-def _played_or_fault(pairing: Pairing) -> Played | CaptainFaultError:
-    try:
-        return pairing.play()
-    except CaptainFaultError as fault:
-        return fault
+    sizes = [pairing.games for pairing in pairings]
+    return workers.run([pairing.play for pairing in pairings], sizes=sizes, on_progress=count)
 
 
 @contextmanager

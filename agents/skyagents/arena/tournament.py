@@ -10,9 +10,9 @@ from skyagents.arena.pairings import (
     MAX_GAMES,
     Pairing,
     PairingResult,
-    check_cores,
     pairing_seed,
     play_all,
+    workers_for_pairings,
 )
 from skyagents.arena.ratings import rate, tiers
 from skyagents.matrix_games import Reals, equilibria
@@ -65,6 +65,7 @@ def tournament(
     *,
     seed: int | None = 0,
     cores: int | None = None,
+    cluster: str | None = None,
     on_start: Callable[[], object] = lambda: None,
     on_progress: Callable[[int], object] = lambda games: None,
 ) -> TournamentResult:
@@ -73,8 +74,10 @@ def tournament(
     Each pairing has its own copies of the captains and its own dice, which stay the same when more
     captains are added at the end. `on_start` is called once the input has been checked, and
     `on_progress` is told how many more games have ended. A fault raises `CaptainFaultError`.
+    `cluster` is the address of a Dask scheduler, whose workers then play the pairings.
     """
-    scenario, seed, cores = load_scenario(scenario), check_seed(seed), check_cores(cores)
+    scenario, seed = load_scenario(scenario), check_seed(seed)
+    workers = workers_for_pairings(cores, cluster)
     games = whole_number(games, "games", 2, MAX_GAMES)
     entrants = enter(captains, scenario, 2, MAX_CAPTAINS)
     on_start()
@@ -84,7 +87,7 @@ def tournament(
         Pairing(entrants[row], entrants[column], scenario, games, pairing_seed(seed, number))
         for number, (row, column) in enumerate(places)
     ]
-    played = play_all(pairings, cores, on_progress)
+    played = play_all(pairings, workers, on_progress)
 
     scores, variances = np.full((count, count), 0.5), np.zeros((count, count))
     highs = scores.copy()

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import skyagents
 from skyagents.cli.contests import Cores, Seed, saving_any_fault
-from skyagents.cli.options import Json
+from skyagents.cli.options import Cluster, Json
 
 if TYPE_CHECKING:
     from skyagents.suite.results import BenchmarkResult, CaptainScore, Middle
@@ -34,6 +34,7 @@ def benchmark(
     ] = None,
     seed: Seed = 0,
     cores: Cores = None,
+    cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
     """Score a captain on the fixed suite, and find its exact distance from perfect play."""
@@ -41,8 +42,9 @@ def benchmark(
 
     with saving_any_fault(), _a_bar_for_each_task() as on_progress:
         result = skyagents.benchmark(
-            captains, seed=seed, games=games, only=only or (), cores=cores, on_progress=on_progress
-        )
+            captains, seed=seed, games=games, only=only or (), cores=cores, cluster=cluster,
+            on_progress=on_progress,
+        )  # fmt: skip
     if as_json:
         show_json(asdict(result))
     else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from skyagents.cli.options import SCENARIOS, Json
+from skyagents.cli.options import SCENARIOS, Cluster, Json
 from skyagents.cli.train import require_train_extra
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ def tactics(
     effort: Work = 1,
     adaptations: Adaptations = 6,
     cores: Cores = None,
+    cluster: Cluster = None,
     out: Folder = Path(),
     seed: Seed = 0,
     as_json: Json = False,
@@ -48,7 +49,9 @@ def tactics(
     from skyagents.lab.parts import Effort
     from skyagents.lab.tactics import tactics
 
-    _study(partial(tactics, loaded), Effort(effort, adaptations, seed, cores), out, as_json)
+    _study(
+        partial(tactics, loaded), Effort(effort, adaptations, seed, cores, cluster), out, as_json
+    )
 
 
 def compare(
@@ -71,6 +74,7 @@ def compare(
     effort: Work = 1,
     adaptations: Adaptations = 6,
     cores: Cores = None,
+    cluster: Cluster = None,
     out: Folder = Path(),
     seed: Seed = 0,
     as_json: Json = False,
@@ -97,7 +101,7 @@ def compare(
     if field and values:
         search = compare.find_even if even else compare.sweep
         run = partial(search, Sweep(first, field), read_values(values))
-    _study(run, Effort(effort, adaptations, seed, cores), out, as_json)
+    _study(run, Effort(effort, adaptations, seed, cores, cluster), out, as_json)
 
 
 def _study(

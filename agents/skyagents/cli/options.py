@@ -23,6 +23,10 @@ FreshSeed = Annotated[int | None, Option(metavar="N", help="Fixes the dice; by d
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="A new or empty folder; by default a new one in runs/.")
 ]
+Cluster = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="A Dask scheduler to run the jobs, as in tcp://host:8786."),
+]
 Json = Annotated[bool, Option("--json", help="Print only the result, as JSON.")]
 
 

@@ -1,8 +1,6 @@
 """`skyenv tournament`"""
 
-import itertools
 import json
-import tempfile
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -12,7 +10,7 @@ from typer import Argument, Option
 
 import skyagents
 from skyagents.cli.contests import Cores, Seed, saving_any_fault
-from skyagents.cli.options import SCENARIO, Json, Out
+from skyagents.cli.options import SCENARIO, Cluster, Json, Out
 
 if TYPE_CHECKING:
     from skyagents.arena.tournament import TournamentResult
@@ -28,19 +26,21 @@ def tournament(
     games: Annotated[int, Option(metavar="N", help="Battles for each pairing.")] = 1000,
     seed: Seed = 0,
     cores: Cores = None,
+    cluster: Cluster = None,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
     """Play a round robin: the cross-table, ratings, the equilibrium mixture and a chart."""
     from skyagents.cli import output
+    from skyagents.files import new_folder
 
     folders: list[Path] = []
     total = games * len(captains) * (len(captains) - 1) // 2
     try:
         with saving_any_fault(), output.progress_bar("Fighting", total) as progress:
             result = skyagents.tournament(
-                captains, scenario, games, seed=seed, cores=cores,
-                on_start=lambda: folders.append(_claim(out)),
+                captains, scenario, games, seed=seed, cores=cores, cluster=cluster,
+                on_start=lambda: folders.append(new_folder(out, "tournament")),
                 on_progress=lambda ended: progress(advance=ended),
             )  # fmt: skip
     except BaseException:
@@ -55,35 +55,6 @@ def tournament(
             _report(result)
     finally:
         _write(result, folders[0])
-
-
-def _claim(out: Path | None) -> Path:
-    """`out`, or else a new folder, proved writable."""
-    from skyenv import SkyenvError
-
-    fresh = (Path("runs", f"tournament-{number}") for number in itertools.count(1))
-    folder = out or Path("runs")
-    try:
-        if out is None:
-            folder.mkdir(exist_ok=True)
-            folder = next(filter(_made, fresh))
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise SkyenvError(f"{folder} is left as it is; --out takes a new or empty folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise SkyenvError(
-            f"cannot write to {folder}: {error.strerror}; use another --out"
-        ) from None
-    return folder
-
-
-def _made(folder: Path) -> bool:
-    """Of two tournaments that start at once, only one can make it."""
-    with suppress(FileExistsError):
-        folder.mkdir()
-        return True
-    return False
 
 
 def _write(result: "TournamentResult", folder: Path) -> None:

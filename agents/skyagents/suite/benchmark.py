@@ -7,7 +7,14 @@ from itertools import islice
 import numpy as np
 
 from skyagents.arena.entrants import Entrant, Entries, Entry, enter
-from skyagents.arena.pairings import Pairing, Played, check_cores, pairing_seed, play_all, quietly
+from skyagents.arena.pairings import (
+    Pairing,
+    Played,
+    pairing_seed,
+    play_all,
+    quietly,
+    workers_for_pairings,
+)
 from skyagents.arena.scores import interval_of, score_of
 from skyagents.captains.names import names_a_file
 from skyagents.solver import Solution, is_cached, solve
@@ -34,6 +41,7 @@ def benchmark(
     games: int | None = None,
     only: Iterable[str] = (),
     cores: int | None = None,
+    cluster: str | None = None,
     suite: Suite = STANDARD,
     on_progress: OnProgress = lambda task, share: None,
 ) -> BenchmarkResult:
@@ -42,8 +50,10 @@ def benchmark(
     `games` against each opponent, or `only` some scenarios, give a result that is not standard.
     `on_progress` is told the task and the share of it that is done; `SOLVING` comes only when the
     solution is not in the cache. A captain's fault raises `CaptainFaultError`.
+    `cluster` is the address of a Dask scheduler, whose workers then play the pairings.
     """
-    seed, cores, chosen = check_seed(seed), check_cores(cores), _chosen(suite, only)
+    seed, chosen = check_seed(seed), _chosen(suite, only)
+    workers = workers_for_pairings(cores, cluster)
     games = whole_number(suite.games if games is None else games, "games", 2, MAX_GAMES)
     entrants = _enter(captains, suite, chosen)
     solution = _solved(suite.exact, on_progress) if suite.exact in chosen else None
@@ -57,7 +67,7 @@ def benchmark(
         on_progress(FIGHTING, (ended := ended + more) / total)
 
     count(0)
-    played = iter(play_all(pairings, cores, count))
+    played = iter(play_all(pairings, workers, count))
     scores = []
     for done, (entrant, plan) in enumerate(zip(entrants, plans, strict=True)):
         on_progress(RESPONDING, done / len(entrants))
@@ -91,7 +101,7 @@ def _enter(captains: Entry | Entries, suite: Suite, chosen: set[str]) -> list[En
 
 
 def _solved(scenario: str, on_progress: OnProgress) -> Solution:
-    """Before any game, so that the workers find it in the cache."""
+    """Before any game, so that this machine's workers find it in the cache."""
     if is_cached(scenario):
         return solve(scenario)
     on_progress(SOLVING, 0)

@@ -1,19 +1,16 @@
 """The folder that a training run writes into. No run ever writes over another."""
 
-import itertools
 import json
-import re
 from pathlib import Path
 
 import filelock
 
-from skyagents.files import write_whole
+from skyagents.files import new_folder, write_whole
 from skyagents.training.recipe import Recipe, with_paths_from
 from skyenv import SkyenvError
 from skyenv.sheets.mistakes import check
 from skyenv.sheets.reading import read_text
 
-RUNS = Path("runs")
 CHECKPOINTS = "checkpoints"
 LOGS = "tensorboard"
 RECIPE = "recipe.json"
@@ -22,27 +19,15 @@ STATE = "state.npz"
 
 def claim_folder(out: Path | None, scenario_name: str) -> Path:
     """Make `out`, which must be new or empty; or else the first free `runs/NAME-N`."""
-    if out is not None:
-        if not _claim(out):
-            mend = "choose another" + ", or --resume it" * (out / RECIPE).is_file()
-            raise SkyenvError(f"{out} is not empty, and training never overwrites; {mend}")
-        return out
-    stem = re.sub(r"\W+", "-", scenario_name).strip("-") or "run"
-    return next(filter(_claim, (RUNS / f"{stem}-{number}" for number in itertools.count(1))))
-
-
-def _claim(folder: Path) -> bool:
-    try:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            return False
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SkyenvError(f"cannot write to {folder}: {error.strerror}") from None
+    can_resume = out is not None and (out / RECIPE).is_file()
+    folder = new_folder(
+        out, scenario_name, "choose another --out" + ", or --resume it" * can_resume
+    )
     try:
         (folder / CHECKPOINTS).mkdir()  # of two runs that start at once, only one can
     except FileExistsError:
-        return False
-    return True
+        raise SkyenvError(f"another run has just taken {folder}; choose another --out") from None
+    return folder
 
 
 def lock(folder: Path) -> filelock.BaseFileLock:
