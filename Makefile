@@ -32,7 +32,7 @@ lint: .venv/.dev
 	@touch $@
 
 .venv/.dev: .venv/.train
-	$(PIP) --editable ".[train,serve,cluster,examples,dev]"
+	$(PIP) --editable ".[train,serve,cluster,cuda,examples,dev]"
 	@touch $@
 
 # Without Node, the tests of JavaScript are skipped.

@@ -9,9 +9,10 @@ BATCH = 1024
 _luck = random.Random(0).random
 
 
-def any_of(legal: Any) -> int:
+def any_in(mask: Any) -> int:
     """Much cheaper than `space.sample(mask)`, whose cost would hide an environment's own."""
-    return int(legal[int(_luck() * len(legal))])
+    legal = mask.nonzero()[0]
+    return legal.item(int(_luck() * len(legal)))
 
 
 def aec(env: Any) -> Play:
@@ -23,7 +24,7 @@ def aec(env: Any) -> Play:
         for _ in env.agent_iter():
             seen, _, terminated, truncated, _ = env.last()
             over = terminated or truncated
-            env.step(None if over else any_of(seen["action_mask"].nonzero()[0]))
+            env.step(None if over else any_in(seen["action_mask"]))
             decisions += not over
         return decisions
 
@@ -32,17 +33,16 @@ def aec(env: Any) -> Play:
 
 def parallel(env: Any) -> Play:
     """A joint action counts as one decision."""
-    env.reset(seed=0)
+    has_masks = isinstance(next(iter(env.reset(seed=0)[0].values())), dict)
+    count = int(env.action_space(env.agents[0]).n)
 
-    def choose(agent: str, seen: Any) -> int:
-        if isinstance(seen, dict):
-            return any_of(seen["action_mask"].nonzero()[0])
-        return any_of(range(env.action_space(agent).n))
+    def choose(seen: Any) -> int:
+        return any_in(seen["action_mask"]) if has_masks else int(_luck() * count)
 
     def play() -> int:
         decisions, seen = 0, env.reset()[0]
         while env.agents:
-            seen = env.step({agent: choose(agent, seen[agent]) for agent in env.agents})[0]
+            seen = env.step({agent: choose(seen[agent]) for agent in env.agents})[0]
             decisions += 1
         return decisions
 
@@ -69,14 +69,15 @@ def open_spiel(game: str) -> Play:
     def play() -> int:
         decisions, now = 0, env.reset()
         while not now.last():
-            now = env.step([any_of(now.observations["legal_actions"][now.current_player()])])
+            legal = now.observations["legal_actions"][now.observations["current_player"]]
+            now = env.step([legal[int(_luck() * len(legal))]])
             decisions += 1
         return decisions
 
     return play
 
 
-def pgx(game: str, steps_a_call: int = 4) -> Play:
+def pgx(game: str, size: int = BATCH, steps_a_call: int = 4) -> Play:
     """At its fastest: choosing, stepping and restarting all in one compiled loop."""
     import jax
     import pgx
@@ -87,18 +88,18 @@ def pgx(game: str, steps_a_call: int = 4) -> Play:
 
     def step(_: int, carried: Any) -> Any:
         games, key = carried
-        keys = jax.random.split(key, 2 + BATCH)
+        keys = jax.random.split(key, 2 + size)
         running = games.legal_action_mask.cumsum(axis=1)
-        drawn = jax.random.randint(keys[1], (BATCH, 1), 0, running[:, -1:])
+        drawn = jax.random.randint(keys[1], (size, 1), 0, running[:, -1:])
         return step_all(games, (running <= drawn).sum(axis=1), keys[2:]), keys[0]
 
     run = jax.jit(lambda carried: jax.lax.fori_loop(0, steps_a_call, step, carried))
     key = jax.random.PRNGKey(0)
-    carried = jax.jit(jax.vmap(env.init))(jax.random.split(key, BATCH)), key
+    carried = jax.jit(jax.vmap(env.init))(jax.random.split(key, size)), key
 
     def play() -> int:
         nonlocal carried
         carried = jax.block_until_ready(run(carried))
-        return BATCH * steps_a_call
+        return size * steps_a_call
 
     return play

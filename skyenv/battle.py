@@ -13,6 +13,7 @@ from skyenv.engine import orders, single
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.opening import variant_for
 from skyenv.engine.records import Records, blank, canonical, read_only, words
+from skyenv.engine.single import NO_ORDER
 from skyenv.engine.state import NOBODY, BattleState
 from skyenv.engine.table import Table
 from skyenv.engine.view import views
@@ -30,6 +31,7 @@ from skyenv.terms import ACTION_COUNT, Action, Ending, Stage, Tally
 
 _ASKED: dict[int, tuple[int, ...]] = {1: (0,), 2: (1,), 3: (0, 1)}
 _ASKED |= {single.OVER: (), single.UNRESOLVED: ()}
+_OBSERVATIONS, _MASKS = (2, FEATURE_COUNT), (2, ACTION_COUNT)
 
 
 class Battle:
@@ -78,7 +80,7 @@ class Battle:
         self._status = single.UNRESOLVED
         words(self._battles)[:] = words(self._opening)
         single.begin(self._battles, self._tables, np.uint64(self.seed), tape is not None)
-        self._play(0, single.NO_ORDER)
+        self._play(NO_ORDER, NO_ORDER)
 
     # Giving orders
 
@@ -107,25 +109,27 @@ class Battle:
         the passive one. Returns whether it was replaced.
         """
         side, number = inputs.check_side(side), inputs.check_action(action)
-        if self._play(side, number):
+        if self._play(NO_ORDER, number) if side else self._play(number, NO_ORDER):
             return False
         if strict:
             raise self._refusal(side, number)
-        self._play(side, int(self.passive_order(side)))
+        self.order(side, self.passive_order(side))
         return True
 
     def order_both(
         self, first: SupportsIndex, second: SupportsIndex, *, strict: bool = True
     ) -> tuple[bool, bool]:
         """`order` for both sides at once, each judged by its mask as it stands now."""
-        actions = inputs.check_action(first), inputs.check_action(second)
-        if strict:
-            for side, action in enumerate(actions):
-                if not self.observe(side)[1][action]:
-                    raise self._refusal(side, action)
-        if self._tape is not None:  # a trial, so that neither order stands if the dice run out
-            self.copy()._order_pair(*actions)
-        return self._order_pair(*actions)
+        actions = [inputs.check_action(first), inputs.check_action(second)]
+        if self._play(*actions):
+            return False, False
+        masked = [not self.observe(side)[1][action] for side, action in enumerate(actions)]
+        for side in np.flatnonzero(masked).tolist():
+            if strict:
+                raise self._refusal(side, actions[side])
+            actions[side] = int(self.passive_order(side))
+        self._play(*actions)
+        return masked[0], masked[1]
 
     def ask(self, captain: Captain, side: int) -> Action:
         """The order that a captain would give for a side. It is not asked when it must wait."""
@@ -143,7 +147,7 @@ class Battle:
         if tape.wanted is None:
             self._tape = tape
         else:
-            self._status = self._play_on_tape(tape, 0, single.NO_ORDER)
+            self._status = self._play_on_tape(tape, NO_ORDER, NO_ORDER)
 
     @property
     def wanted(self) -> Event | None:
@@ -168,6 +172,12 @@ class Battle:
         observation, mask = np.empty(FEATURE_COUNT, np.float32), np.empty(ACTION_COUNT, np.int8)
         single.look(self._battles, inputs.check_side(side), observation, mask)
         return observation, mask
+
+    def observe_both(self) -> tuple[Observations, Masks]:
+        """`observe`, with a row for each side."""
+        shown = np.empty(_OBSERVATIONS, np.float32), np.empty(_MASKS, np.int8)
+        single.look_at_both(self._battles, *shown)
+        return shown
 
     def view(self, side: int) -> BattleState:
         """A copy of `record` without the dice, or the enemy's orders and concealed weapons."""
@@ -209,7 +219,7 @@ class Battle:
 
     def state(self) -> NDArray[np.float32]:
         """Both sides' observations, end to end."""
-        return np.concatenate([self.observe(0)[0], self.observe(1)[0]])
+        return self.observe_both()[0].reshape(-1)
 
     @property
     def ships(self) -> tuple[Ship, Ship]:
@@ -307,39 +317,34 @@ class Battle:
 
     # Driving the engine
 
-    def _order_pair(self, first: int, second: int) -> tuple[bool, bool]:
-        """One who waits goes first, since the other's order may end the stage."""
-        if 1 in self.asked:
-            return self.order(0, first, strict=False), self.order(1, second, strict=False)
-        second_replaced = self.order(1, second, strict=False)
-        return self.order(0, first, strict=False), second_replaced
-
     def _refusal(self, side: int, action: int) -> SkyenvError:
         where = "the battle is over: " if self.over else "a roll is wanted: " if self.wanted else ""
         return inputs.masked(action, side, self.observe(side)[1], where)
 
-    def _play(self, side: int, action: int) -> bool:
-        """False if the order is refused."""
-        was_asked = self._status >> side & 1
+    def _play(self, first: int, second: int) -> bool:
+        """Give each side's order, or `NO_ORDER`. False if one is refused, and so neither given."""
+        asked = self._status
         if self._tape is None:
-            status = single.play(self._battles, self._tables, side, action)
+            status = single.play(self._battles, self._tables, first, second)
             while status == single.UNRESOLVED:
                 self._log.drain(self._tables[0])
-                status = single.play(self._battles, self._tables, side, single.NO_ORDER)
+                status = single.play(self._battles, self._tables, NO_ORDER, NO_ORDER)
         else:
-            status = self._play_on_tape(replace(self._tape), side, action)
+            status = self._play_on_tape(replace(self._tape), first, second)
         if status == single.REFUSED:
             return False
         self._status = status
-        if was_asked:
-            self._history.append((side, action))
+        if asked & 1 and first != NO_ORDER:
+            self._history.append((0, first))
+        if asked & 2 and second != NO_ORDER:
+            self._history.append((1, second))
         return True
 
-    def _play_on_tape(self, tape: Tape, side: int, action: int) -> int:
+    def _play_on_tape(self, tape: Tape, first: int, second: int) -> int:
         """Play on copies, and keep them only if the tape serves."""
         battles, log = self._battles.copy(), self._log.copy()
-        if action != single.NO_ORDER:
-            status = single.play(battles, self._tables, side, action)
+        if (first, second) != single.NO_ORDERS:
+            status = single.play(battles, self._tables, first, second)
             if status == single.REFUSED:
                 return status
         status = tape.resolve(battles, self._tables, log)

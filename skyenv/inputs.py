@@ -50,6 +50,8 @@ def check_seed(seed: Any) -> int:
 
 def check_action(action: Any) -> int:
     """A plain `int`, which kernels take many times faster than an `Action`."""
+    if type(action) is int and 0 <= action < ACTION_COUNT:
+        return action
     try:
         number = operator.index(action)
     except TypeError:

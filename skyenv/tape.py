@@ -37,7 +37,7 @@ class Tape:
             table.tape[: len(window)] = window
             table.tape_length, table.tape_used, table.halted = len(window), 0, False
             trial = battles.copy()
-            status = single.play(trial, tables, 0, single.NO_ORDER)
+            status = single.play(trial, tables, *single.NO_ORDERS)
             if table.halted:
                 reader = log.copy()
                 rows = table.log[: table.logged_before_halt].tolist()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from skyenv.engine.endings import reward
 from skyenv.engine.jit import jit
 from skyenv.engine.masks import any_order, write_mask
-from skyenv.engine.observation import observe, observe_both
+from skyenv.engine.observation import observe, observe_both, show
 from skyenv.engine.orders import give_order, is_legal, passive_order
 from skyenv.engine.records import Records, Row, Wide
 from skyenv.engine.round import advance, seed_battle
@@ -197,13 +197,6 @@ def _forget_last_step(slot: Slot) -> None:
         slot.masked[side] = False
         for tally in range(TALLY_COUNT):
             slot.tallies_before[side][tally] = 0
-
-
-@jit
-def show(battle: BattleState, observations: Reals, masks: Masks) -> None:
-    observe_both(battle, observations)
-    for side in range(2):
-        write_mask(battle.ships[side], masks[side])
 
 
 @row_kernel(least=1024)

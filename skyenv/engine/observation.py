@@ -14,6 +14,7 @@ from skyenv.engine.features import (
 from skyenv.engine.gunnery import attack_modifier, can_fire, reaches
 from skyenv.engine.jit import jit
 from skyenv.engine.maneuvers import picks
+from skyenv.engine.masks import write_mask
 from skyenv.engine.movement import contest_bonus
 from skyenv.engine.scratch import room_for_a_situation
 from skyenv.engine.ship import enemy_of, engaged, handling, top_speed
@@ -61,6 +62,13 @@ def observe_both(battle: BattleState, observations: NDArray[np.float32]) -> None
             own, enemy = observations[1 - side, _OWN:], observations[side, _ENEMY:]
             for feature in range(len(enemy)):
                 enemy[feature] = own[feature]
+
+
+@jit
+def show(battle: BattleState, observations: NDArray[np.float32], masks: NDArray[np.int8]) -> None:
+    observe_both(battle, observations)
+    for side in range(2):
+        write_mask(battle.ships[side], masks[side])
 
 
 @jit

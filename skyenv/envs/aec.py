@@ -44,12 +44,20 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
         self.infos[agent] = {"masked_action": self.battle.order(side, action, strict=self.strict)}
         self._cycles += side
         self._pass_turn(side)
-        self._narrate()
+        if self.render_mode:
+            self._narrate()
 
     def last(self, observe: bool = True) -> Any:
         if not self.agents:
             raise not_under_way()
-        return super().last(observe)
+        agent = self.agent_selection
+        return (
+            self.observe(agent) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent],
+        )
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         """As PettingZoo's, but a generator takes a third of the time of its iterator class."""
@@ -71,7 +79,7 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
             self.agent_selection = AGENTS[asked[0]]
         else:
             self.agent_selection = AGENTS[1 - mover]
-            if not asked or self._out_of_cycles():
+            if not asked or self._cycles == self.max_cycles:
                 self._finish()
         if self.flat or self._finished:
             self.infos = self._completed(self.infos)

@@ -32,9 +32,10 @@ class BattleParallelEnv(TwoCaptainsEnv, ParallelEnv):  # type: ignore[misc]
             actions = self._with_waits(actions)
         masked = battle.order_both(actions[FIRST], actions[SECOND], strict=self.strict)
         self._cycles += 1
-        self._narrate()
+        if self.render_mode:
+            self._narrate()
         over = battle.over
-        truncated = not over and self._out_of_cycles()
+        truncated = not over and self._cycles == self.max_cycles
         rewards = battle.rewards if over else (0.0, 0.0)
         if over or truncated:
             self.agents = []
@@ -44,11 +45,17 @@ class BattleParallelEnv(TwoCaptainsEnv, ParallelEnv):  # type: ignore[misc]
             {FIRST: rewards[0], SECOND: rewards[1]},
             {FIRST: over, SECOND: over},
             {FIRST: truncated, SECOND: truncated},
-            self._completed(infos),
+            self._completed(infos) if over or self.flat else infos,
         )
 
     def _observations(self) -> ByAgent:
-        return {FIRST: self.observe(FIRST), SECOND: self.observe(SECOND)}
+        observations, masks = self.battle.observe_both()
+        if self.flat:
+            return {FIRST: observations[0], SECOND: observations[1]}
+        return {
+            FIRST: {"observation": observations[0], "action_mask": masks[0]},
+            SECOND: {"observation": observations[1], "action_mask": masks[1]},
+        }
 
     def _with_waits(self, actions: Mapping[str, Any]) -> ByAgent:
         if silent := set(self.battle.asked) - {side_of(agent) for agent in actions}:

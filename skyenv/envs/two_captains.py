@@ -82,9 +82,6 @@ class TwoCaptainsEnv(OneBattleEnv):
         self.agents = list(AGENTS)
         self._cycles = 0
 
-    def _out_of_cycles(self) -> bool:
-        return self.max_cycles is not None and self._cycles >= self.max_cycles
-
     def _completed(self, infos: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
         """The infos with the ending, once there is one, and with the masks if they go there."""
         battle = self.battle

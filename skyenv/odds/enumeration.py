@@ -112,7 +112,7 @@ class Enumeration:
             tape[count - 1], length[0] = last_total, count
             used[0] = halted[0] = logged[0] = 0
             after[:] = before
-            single.play(self._after, tables, 0, single.NO_ORDER)
+            single.play(self._after, tables, *single.NO_ORDERS)
             if halted[0]:
                 wanted = Logged._make(self._log[logged_before_halt[0]].tolist())
                 tapes += [(count + 1, total, chance * p) for total, p in self._branches(wanted)]

@@ -126,8 +126,8 @@ def _check_replay_on_tape(battle):
     """A tape resolves one step at a time, which also shows how much each step rolls and logs."""
     play = single.play
 
-    def measured_play(battles, tables, side, action):
-        status = play(battles, tables, side, action)
+    def measured_play(battles, tables, *orders):
+        status = play(battles, tables, *orders)
         assert tables["logged"][0] < STEP_EVENTS
         assert tables["tape_used"][0] < TAPE_WINDOW
         return status

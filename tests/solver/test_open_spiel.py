@@ -61,7 +61,7 @@ def tree_of(scenario):
         lines.append(f'p "" {side + 1} {known} "{side}-{known}" {{ {names} }} 0')
         for order in legal:
             battles = np.frombuffer(state, dtype_of(BattleState)).copy()
-            single.play(battles, tables, side, order)
+            single.play(battles, tables, *np.where([side == 0, side == 1], order, single.NO_ORDER))
             made = [(*own, order) if who == side else own for who, own in enumerate(picks)]
             write(battles.tobytes(), stage, made)
 

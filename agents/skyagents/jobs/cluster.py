@@ -16,7 +16,7 @@ import joblib
 
 from skyagents.files import program_digest
 from skyagents.jobs.places import Place, Send
-from skyenv import SkyenvError
+from skyenv import SkyenvError, set_threads
 
 CONNECT_SECONDS = 10
 PATIENCE = 300
@@ -165,9 +165,12 @@ def _shift(queue_name: str, number: int) -> Iterator[Send]:
 
     with _one_at_a_time, closing(distributed.Queue(queue_name)) as messages:
         check_wanted()
+        usual = set_threads(worker.state.nthreads)  # the machine's other cores are other workers'
         try:
             yield send
         except SkyenvError as error:
             if isinstance(error.__cause__, ImportError):  # the caller could load it
                 raise ImportError(error) from None
             raise
+        finally:
+            set_threads(usual)
