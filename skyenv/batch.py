@@ -13,9 +13,8 @@ from skyenv.captain import (
     Masks,
     Observations,
     autopilot_of,
-    consult,
+    orders_by,
     prompt,
-    request,
 )
 from skyenv.devices import CPU, device_named
 from skyenv.engine import many
@@ -77,6 +76,7 @@ class BattleBatch:
         self._all = np.arange(self._size)
         self._all_there = on.put(self._all)
         self._battles, self._table = on.blank(BattleState, self._size), on.blank(Table)
+        self._words = on.words(self._battles)
         self._slots = on.blank(many.Slot, self._size)
         self._write("last_opening", self._all, len(self._openings) - 1)
         self._write("next_seed", self._all, spread_seed(inputs.check_seed(seed), self._size))
@@ -140,8 +140,9 @@ class BattleBatch:
         rows = self._asked(chosen, seats).nonzero()[0]
         actions = np.zeros(len(chosen), np.int64)
         if len(rows):
-            asking = request(self._battles, chosen[rows], seats[rows], self._device)
-            actions[rows] = consult(captain, asking)
+            actions[rows] = orders_by(
+                captain, self._battles, chosen[rows], seats[rows], self._device
+            )
         return actions
 
     def entrust(
@@ -158,7 +159,7 @@ class BattleBatch:
         if autopilot and not len(self._piloted_orders):
             self._piloted_orders = self._no_orders(self._size)
         if autopilot and self._stepping is many.step:  # which every other kernel can stand in for
-            self._stepping = autopilot.kernel
+            self._stepping = autopilot.kernels.step
         self._write("pilots", (chosen, seats), autopilot.pilot if autopilot else many.BY_HAND)
 
     def set_scenario(self, scenario: ScenarioLike, *, slots: ArrayLike | None = None) -> None:
@@ -319,7 +320,7 @@ class BattleBatch:
             least=_PILOTED_ROWS if len(self._piloted_orders) else None,
         )  # fmt: skip
         if self._autoreset and len(ended := done.nonzero()[0]):
-            finals = self._room_to_show(len(ended))[0]
+            finals = device.arrays.empty((len(ended), 2, FEATURE_COUNT), np.float32)
             self._restart(there, ended, finals, shown)
             self._keep_finals(there, there[ended], finals)
         return rewards, done
@@ -357,7 +358,7 @@ class BattleBatch:
 
     def _restart(self, there: Any, rows: Any, finals: Observations | None, shown: Shown) -> None:
         self._device.run(
-            many.restart, len(rows), rows, self._battles, self._device.words(self._battles),
+            many.restart, len(rows), rows, self._battles, self._words,
             *self._openings_there, self._slots, self._table, there,
             self._unseen[0] if finals is None else finals, *shown,
         )  # fmt: skip
@@ -369,9 +370,13 @@ class BattleBatch:
     def _no_orders(self, rows: int) -> Any:
         return self._device.arrays.zeros((rows, 2, ACTION_COUNT), np.int32)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_words": None}  # a view of the battles
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__ = state
         if self.device == CPU.name:
             self._battles = canonical(self._battles, BattleState)
             self._slots = canonical(self._slots, many.Slot)
             self._table = canonical(self._table, Table)
+        self._words = self._device.words(self._battles)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyenv import inputs, saves
-from skyenv.captain import Captain, Masks, Observations, consult, request
+from skyenv.captain import Captain, Masks, Observations, orders_by
 from skyenv.engine import orders, single
 from skyenv.engine.features import FEATURE_COUNT
 from skyenv.engine.opening import variant_for
@@ -31,6 +31,7 @@ from skyenv.terms import ACTION_COUNT, Action, Ending, Stage, Tally
 
 _ASKED: dict[int, tuple[int, ...]] = {1: (0,), 2: (1,), 3: (0, 1)}
 _ASKED |= {single.OVER: (), single.UNRESOLVED: ()}
+_ONE = np.array([0], np.int64), np.array([1], np.int64)
 _OBSERVATIONS, _MASKS = (2, FEATURE_COUNT), (2, ACTION_COUNT)
 
 
@@ -136,8 +137,7 @@ class Battle:
         side = inputs.check_side(side)
         if side not in self.asked:
             return Action.WAIT
-        asking = request(self._battles, np.zeros(1, np.int64), np.array([side], np.int64))
-        return _ACTIONS[int(consult(captain, asking)[0])]
+        return _ACTIONS[orders_by(captain, self._battles, _ONE[0], _ONE[side]).item()]
 
     def add_dice(self, totals: Iterable[int]) -> None:
         """Add to the tape of a battle that was begun with `dice`."""

@@ -66,9 +66,9 @@ class Captain(Protocol):
 
 
 class Autopilot(NamedTuple):
-    """A captain's rule as a kernel of `many.stepping` has it, so that it needs no requests."""
+    """A captain's rule as kernels have it, so that it needs no requests."""
 
-    kernel: RowKernel
+    kernels: many.Autopilots
     pilot: int
 
 
@@ -101,7 +101,7 @@ class MemorylessCaptain(ABC):
 class RandomCaptain(MemorylessCaptain):
     """Gives each legal order the same chance."""
 
-    autopilot = Autopilot(many.step, many.AT_RANDOM)
+    autopilot = Autopilot(many.UNSCRIPTED, many.AT_RANDOM)
     thread_safe = True
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
@@ -130,6 +130,21 @@ def check_captain(captain: object) -> Captain:
             "skyagents.load gives one by name, and skyenv.FunctionCaptain wraps a function"
         )
     return cast(Captain, captain)
+
+
+def orders_by(
+    captain: Captain,
+    battles: Records,
+    slots: NDArray[np.int64],
+    sides: NDArray[np.int64],
+    device: Device = CPU,
+) -> Actions:
+    """The captain's order for one side of each of these battles, which must all be asked."""
+    if not (autopilot := autopilot_of(captain)):
+        return consult(captain, request(battles, slots, sides, device))
+    orders = device.arrays.empty(len(slots), np.int64)
+    device.run(autopilot.kernels.order, len(slots), battles, slots, sides, autopilot.pilot, orders)
+    return device.get(orders)
 
 
 def request(

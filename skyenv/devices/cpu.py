@@ -33,9 +33,8 @@ class Device:
         """The reverse of `put`. Neither makes a copy where it need not."""
         return np.asarray(array)
 
-    def run(self, kernel: RowKernel, rows: int, *arguments: Any, least: int | None = None) -> None:
-        """Arrays that the kernel only reads may be NumPy's."""
-        kernel(rows, *arguments, least=least)
+    run = staticmethod(RowKernel.__call__)
+    """`run(kernel, rows, *arguments)`. Arrays that the kernel only reads may be NumPy's."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), ()

@@ -57,8 +57,6 @@ class Gpu(Device):
         return self.get(GpuRecords(kept.words[cupy.asarray(rows)], kept.layout))
 
     def put(self, array: NDArray[Any]) -> Any:
-        if array.dtype.names:
-            return GpuRecords(cupy.asarray(records.words(array)), array.dtype)
         return cupy.asarray(array)
 
     def get(self, array: Any) -> NDArray[Any]:
@@ -66,9 +64,12 @@ class Gpu(Device):
             return self.get(array.words).reshape(-1).view(array.layout)
         return np.asarray(cupy.asnumpy(array))
 
-    def run(self, kernel: RowKernel, rows: int, *arguments: Any, least: int | None = None) -> None:
+    @staticmethod
+    def run(kernel: RowKernel, rows: int, *arguments: Any, least: int | None = None) -> None:  # type: ignore[override]
         if rows:
-            kept = [self.put(each) if isinstance(each, np.ndarray) else each for each in arguments]
+            kept = [
+                cupy.asarray(each) if isinstance(each, np.ndarray) else each for each in arguments
+            ]
             launching.launch(kernel, rows, tuple(map(_for_numba, kept)))
 
 

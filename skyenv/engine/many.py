@@ -13,7 +13,8 @@ from skyenv.engine.observation import observe, observe_both, show
 from skyenv.engine.orders import give_order, is_legal, passive_order
 from skyenv.engine.records import Records, Row, Wide
 from skyenv.engine.round import advance, seed_battle
-from skyenv.engine.rows import NEVER, RowKernel, row_kernel
+from skyenv.engine.rows import NEVER, RowKernel, Rule, row_kernel
+from skyenv.engine.scratch import room_for_a_situation
 from skyenv.engine.state import NOBODY, BattleState, Step
 from skyenv.engine.streams import NEXT_BATTLE, branch, draw_variant, luck
 from skyenv.terms import ACTION_COUNT, TALLY_COUNT, Ending
@@ -65,9 +66,37 @@ def find_faults(
         )
 
 
-def stepping(script: Callable[[int, BattleState, int], int]) -> RowKernel:
-    """The kernel of a step, where `script(number, battle, side)` gives the scripts' orders."""
+class Autopilots:
+    """The kernels that give orders themselves: at random, or by `script(number, battle, side)`."""
 
+    def __init__(self, script: Callable[[int, BattleState, int], int]) -> None:
+        @jit
+        def order_of(pilot: int, battle: BattleState, side: int) -> int:
+            if pilot == AT_RANDOM:
+                return _random_order(battle, side)
+            return script(pilot - FIRST_SCRIPT, battle, side)
+
+        self.step = RowKernel(_stepping(order_of), least=384, home=script)
+        self.order = RowKernel(_ordering(order_of), least=384, home=script)
+
+
+@jit
+def _random_order(battle: BattleState, side: int) -> int:
+    mask = room_for_a_situation().view(np.int8)
+    write_mask(battle.ships[side], mask)
+    return any_order(mask, luck(battle, side))
+
+
+def _ordering(order_of: Callable[[int, BattleState, int], int]) -> Rule:
+    def order(
+        row: int, battles: Records, chosen: Integers, sides: Integers, pilot: int, orders: Integers
+    ) -> None:
+        orders[row] = order_of(pilot, battles[chosen[row]], sides[row])
+
+    return order
+
+
+def _stepping(order_of: Callable[[int, BattleState, int], int]) -> Rule:
     def step(
         row: int,
         battles: Records,
@@ -89,17 +118,14 @@ def stepping(script: Callable[[int, BattleState, int], int]) -> RowKernel:
             side = _side_to_pilot(battle, slot)
             if side == NOBODY:
                 break
-            if slot.pilots[side] == AT_RANDOM:
-                order = any_order(battle.ships[side].orders.legal, luck(battle, side))
-            else:
-                order = script(slot.pilots[side] - FIRST_SCRIPT, battle, side)
+            order = order_of(slot.pilots[side], battle, side)
             give_order(battle, battle.ships[side], order)
             piloted_orders[chosen[row], side, order] += 1
         done[row] = _settle(battle, slot, rewards[row])
         if len(observations) > 0:
             show(battle, observations[row], masks[row])
 
-    return RowKernel(step, least=384, home=script)
+    return step
 
 
 @jit
@@ -107,7 +133,8 @@ def _no_script(number: int, battle: BattleState, side: int) -> int:
     return passive_order(battle, battle.ships[side])
 
 
-step = stepping(_no_script)
+UNSCRIPTED = Autopilots(_no_script)
+step = UNSCRIPTED.step
 
 
 @jit

@@ -1,7 +1,4 @@
-"""A set of legal orders, as the bits of a number and as a mask.
-
-Every decision passes through here, so flags are moved eight at a time and nothing branches.
-"""
+"""Masks of legal orders. Every decision passes through here, so flags move eight at a time."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +10,9 @@ from skyenv.terms import ACTION_COUNT
 
 _OCTETS = (*range(0, ACTION_COUNT - 8, 8), ACTION_COUNT - 8)  # the last two may overlap
 _FLAGS_OF_BYTE = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.int8)
-_COUNT_OF_BYTE = _FLAGS_OF_BYTE.sum(axis=1, dtype=np.uint8)
-_PLACE_IN_BYTE = (_FLAGS_OF_BYTE.cumsum(axis=1)[..., None] <= np.arange(-1, 9)).sum(1, np.uint8)
-"""[byte, n + 1] How many places come before the flag that has n flags before it."""
-_LOW_BITS = 0x0101010101010101
-# Moves the low bit of each byte into the top byte. Unsigned, since the product overflows.
-_GATHER, _TOP_BYTE = np.uint64(0x0102040810204080), np.uint64(56)
+# Unsigned, since products overflow. A word times `_ONES` has in each byte the sum up to that one.
+_ONES, _LOWS, _HIGHS = (np.uint64(byte * 0x0101010101010101) for byte in (1, 127, 128))
+_0, _7, _56 = map(np.uint64, (0, 7, 56))
 
 
 @jit
@@ -30,34 +24,29 @@ def write_mask(ship: ShipState, mask: NDArray[np.int8]) -> None:
 
 
 @jit
-def legal_in(mask: NDArray[np.int8]) -> int:
-    """Any flag that is not 0 counts."""
-    legal = 0
+def any_order(mask: NDArray[np.int8], luck: float) -> int:
+    """A legal order, each as likely as the others, by a number in [0, 1). `WAIT` if none is."""
+    flags = _0
     for start in range(0, ACTION_COUNT, 8):
-        flags = 0
-        for n in range(min(8, ACTION_COUNT - start)):
-            flags |= np.int64(np.uint8(mask[start + n])) << 8 * n
-        for shift in (4, 2, 1):
-            flags |= flags >> shift
-        legal |= int(np.int64(np.uint64(flags & _LOW_BITS) * _GATHER >> _TOP_BYTE)) << start
-    return legal
+        flags += _octet(mask, start)
+    count = _sum_of_bytes(flags)
+    # The order is the number of places up to which no more than `passed_over` are legal.
+    passed_over, so_far, places = np.uint64(luck * count) * _ONES, _0, _0
+    for start in range(0, ACTION_COUNT, 8):
+        so_far = (_octet(mask, start) + (so_far >> _56)) * _ONES
+        places += ((passed_over | _HIGHS) - so_far) >> _7 & _ONES
+    return _sum_of_bytes(places) if count else 0
 
 
 @jit
-def any_order(legal: int, luck: float) -> int:
-    """One of the orders, each as likely as the others, by a number in [0, 1)."""
-    count = 0
-    for start in range(0, ACTION_COUNT, 8):
-        count += int(_COUNT_OF_BYTE[legal >> start & 255])
-    return nth_order(legal, int(luck * count))
+def _octet(mask: NDArray[np.int8], start: int) -> np.uint64:
+    """Eight flags as the bytes of a word: 1 for any that is not 0."""
+    word = _0
+    for n in range(min(8, ACTION_COUNT - start)):
+        word |= np.uint64(np.uint8(mask[start + n])) << np.uint64(8 * n)
+    return ((word & _LOWS) + _LOWS | word) >> _7 & _ONES
 
 
 @jit
-def nth_order(legal: int, n: int) -> int:
-    """The order that has `n` before it; `WAIT` if there is none."""
-    order = 0
-    for start in range(0, ACTION_COUNT, 8):
-        byte = legal >> start & 255
-        order += int(_PLACE_IN_BYTE[byte, max(-1, min(n, 8)) + 1])
-        n -= int(_COUNT_OF_BYTE[byte])
-    return order if legal else 0
+def _sum_of_bytes(word: np.uint64) -> int:
+    return int(np.int64(word * _ONES >> _56))

@@ -51,12 +51,14 @@ def describe(battle: BattleState, side: int, room: Quantities) -> Situation:
 def observe_both(battle: BattleState, observations: NDArray[np.float32]) -> None:
     """`observe` for each side. A ship with nothing to hide is described only once."""
     rooms = room_for_a_situation(), room_for_a_situation()
+    hiding = 0  # a bit for each side
     for side in range(2):
-        _describe_own(battle, battle.ships[side], _cleared(rooms[side], _FIRST_PART))
+        seen = _cleared(rooms[side], _FIRST_PART)
+        hiding |= _describe_own(battle, battle.ships[side], seen) << side
     for side in range(2):
         _scale(rooms[side], observations[side, : _FIRST_PART - FEATURE_COUNT])
     for side in range(2):
-        if _hides_a_weapon(battle.ships[1 - side]):
+        if hiding >> 1 - side & 1:
             observe(battle, side, observations[side])
         else:
             own, enemy = observations[1 - side, _OWN:], observations[side, _ENEMY:]
@@ -87,16 +89,8 @@ def _scale(quantities: Quantities, observation: NDArray[np.float32]) -> None:
 
 
 @jit
-def _hides_a_weapon(ship: ShipState) -> bool:
-    hidden = 0
-    for k in range(ship.weapon_count):
-        hidden |= ship.weapons[k].concealed
-    return hidden != 0
-
-
-@jit
-def _describe_own(battle: BattleState, ship: ShipState, seen: Situation) -> None:
-    """Write all but the enemy's quantities, unscaled, into a record of zeros."""
+def _describe_own(battle: BattleState, ship: ShipState, seen: Situation) -> int:
+    """Write all but the enemy's quantities into a record of zeros. 1 if a weapon is concealed."""
     seen.round_number = battle.round_number
     seen.rounds_left = battle.round_limit - battle.round_number
     seen.range = battle.range
@@ -108,7 +102,7 @@ def _describe_own(battle: BattleState, ship: ShipState, seen: Situation) -> None
     seen.objective_engaged = battle.objective_engaged
     _describe_question(battle, ship, seen)
     _describe_ship(battle, ship, seen.own)
-    _describe_weapons(battle, ship, seen.own, True)
+    return _describe_weapons(battle, ship, seen.own, True)
 
 
 @jit
@@ -203,14 +197,15 @@ def _describe_ship(battle: BattleState, ship: ShipState, seen: ShipSituation) ->
 
 
 @jit
-def _describe_weapons(battle: BattleState, ship: ShipState, seen: ShipSituation, own: bool) -> None:
+def _describe_weapons(battle: BattleState, ship: ShipState, seen: ShipSituation, own: bool) -> int:
     """Manning is left out: which weapons lack hands would betray a concealed one."""
-    heaviest = gunners = reloading = 0
+    heaviest = gunners = reloading = concealed = 0
     for k in range(ship.weapon_count):
         weapon = ship.weapons[k]
         if weapon.lost or (weapon.concealed and not own):
             continue
         loaded = weapon.dice * (weapon.reloading == 0)
+        concealed |= weapon.concealed
         heaviest = max(heaviest, weapon.dice)
         gunners += weapon.crew
         reloading += weapon.dice - loaded
@@ -221,3 +216,4 @@ def _describe_weapons(battle: BattleState, ship: ShipState, seen: ShipSituation,
     seen.heaviest = heaviest
     seen.gunners = gunners
     seen.reloading = reloading
+    return concealed

@@ -32,29 +32,33 @@ class RowKernel:
 
     def __init__(self, rule: Rule, least: int, home: Callable[..., Any] | None = None) -> None:
         self.home, self.least = home or rule, least
-        _MADE[self.home.__module__, self.home.__name__] = self
+        self._name = self.home.__module__, self.home.__name__, rule.__name__
+        _MADE[self._name] = self
         self._rule = jit(rule)
         self._loop = kernel(self.bound(_loop), self.home)
 
     def __call__(self, rows: int, *arguments: Any, least: int | None = None) -> None:
-        threads.spread(self._loop, rows, least or self.least, arguments)
+        if rows < 2 * (least := least or self.least):
+            self._loop(0, rows, arguments)
+        else:
+            threads.spread(self._loop, rows, least, arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _made_for, (self.home.__module__, self.home.__name__)
+        return _made, self._name
 
     def bound(self, template: Callable[..., None]) -> Callable[..., None]:
         """A copy of a function that calls `rule`. Numba could not cache a closure over it."""
         copy = FunctionType(template.__code__, template.__globals__ | {"rule": self._rule})
-        copy.__qualname__ = f"{self.home.__module__}.{self.home.__name__}".replace(".", "_")
+        copy.__qualname__ = "_".join(self._name).replace(".", "_")
         return copy
 
 
-_MADE: dict[tuple[str, str], RowKernel] = {}
+_MADE: dict[tuple[str, ...], RowKernel] = {}
 
 
-def _made_for(module: str, name: str) -> RowKernel:
-    importlib.import_module(module)
-    return _MADE[module, name]
+def _made(*name: str) -> RowKernel:
+    importlib.import_module(name[0])
+    return _MADE[name]
 
 
 def row_kernel(least: int) -> Callable[[Rule], RowKernel]:

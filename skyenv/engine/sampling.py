@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyenv.engine.jit import kernel
-from skyenv.engine.masks import any_order, legal_in
+from skyenv.engine.masks import any_order
 from skyenv.engine.rows import row_kernel
 from skyenv.terms import ACTION_COUNT
 
@@ -16,7 +16,7 @@ NONE = -1
 def evenly(
     row: int, masks: NDArray[np.int8], luck: NDArray[np.float64], actions: NDArray[np.int64]
 ) -> None:
-    actions[row] = any_order(legal_in(masks[row]), luck[row]) if 0 <= luck[row] < 1 else NONE
+    actions[row] = any_order(masks[row], luck[row]) if 0 <= luck[row] < 1 else NONE
 
 
 @row_kernel(least=2048)

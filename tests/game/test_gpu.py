@@ -43,14 +43,14 @@ def tour(device, scenario="open-skies", size=1000, steps=150):
 def test_every_kernel_that_a_batch_runs_compiles_to_ptx(monkeypatch):
     launched = {}
 
-    def run(self, kernel, rows, *arguments, least=None):
+    def run(kernel, rows, *arguments, least=None):
         launched[kernel] = numba.int64, numba.typeof(arguments)
         kernel(rows, *arguments)
 
-    monkeypatch.setattr(devices.Device, "run", run)
+    monkeypatch.setattr(devices.Device, "run", staticmethod(run))
     list(tour("cpu", "raid", 4, 100))
     skyagents.match("rammer", "random", games=2)
-    assert len(launched) == 8
+    assert len(launched) == 9
     # numba-cuda asks the device which code to make for each rule, even with `cc` given.
     h100 = SimpleNamespace(compute_capability=(9, 0))
     monkeypatch.setattr(cuda.dispatcher, "get_current_device", lambda: h100)

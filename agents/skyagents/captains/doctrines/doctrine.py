@@ -11,11 +11,11 @@ from skyenv.captain import Actions, Autopilot, Masks, MemorylessCaptain, Observa
 from skyenv.engine import many
 from skyenv.engine.features import FEATURE_COUNT, situations_of
 from skyenv.engine.jit import jit
-from skyenv.engine.masks import legal_in
 from skyenv.engine.observation import describe
 from skyenv.engine.records import Records
 from skyenv.engine.rows import row_kernel
 from skyenv.engine.scratch import room_for_a_situation
+from skyenv.engine.ship import bit
 from skyenv.engine.state import BattleState
 from skyenv.errors import SkyenvError
 from skyenv.terms import ACTION_COUNT
@@ -36,7 +36,7 @@ class Doctrine(MemorylessCaptain):
 
     @property
     def autopilot(self) -> Autopilot:
-        return Autopilot(_STEP, many.FIRST_SCRIPT + NUMBERS[self.name])
+        return Autopilot(_KERNELS, many.FIRST_SCRIPT + NUMBERS[self.name])
 
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
         return np.eye(ACTION_COUNT, dtype=np.float32)[orders_of(self.name, observations, masks)]
@@ -59,7 +59,11 @@ def orders_of(temper: str, observations: Observations, masks: Masks) -> Actions:
 
 @row_kernel(least=512)
 def _give_orders(row: int, number: int, situations: Records, masks: Masks, orders: Actions) -> None:
-    orders[row] = next_order(BY_NUMBER[number], situations[row], legal_in(masks[row]))
+    legal = 0
+    for action in range(ACTION_COUNT):
+        if masks[row, action]:
+            legal |= bit(action)
+    orders[row] = next_order(BY_NUMBER[number], situations[row], legal)
 
 
 @jit
@@ -69,4 +73,4 @@ def by_doctrine(number: int, battle: BattleState, side: int) -> int:
     return next_order(BY_NUMBER[number], seen, battle.ships[side].orders.legal)
 
 
-_STEP = many.stepping(by_doctrine)
+_KERNELS = many.Autopilots(by_doctrine)

@@ -4,11 +4,10 @@ from skyagents.captains.doctrines.deck import boarding_order
 from skyagents.captains.doctrines.guns import choose_target
 from skyagents.captains.doctrines.helm import choose_range, choose_stance
 from skyagents.captains.doctrines.maneuvers import next_maneuver
-from skyagents.captains.doctrines.signals import allows
+from skyagents.captains.doctrines.signals import allows, first_allowed
 from skyagents.captains.doctrines.tempers import Temper
 from skyenv.engine.features import Situation
 from skyenv.engine.jit import jit
-from skyenv.engine.masks import nth_order
 from skyenv.terms import Action
 
 
@@ -27,4 +26,4 @@ def next_order(temper: Temper, seen: Situation, legal: int) -> int:
         order = choose_target(temper, seen, legal)
     else:
         order = Action.WAIT.value
-    return order if allows(legal, order) else nth_order(legal, 0)
+    return order if allows(legal, order) else first_allowed(legal)
