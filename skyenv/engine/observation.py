@@ -55,7 +55,6 @@ def observe_both(battle: BattleState, observations: NDArray[np.float32]) -> None
     for side in range(2):
         seen = _cleared(rooms[side], _FIRST_PART)
         hiding |= _describe_own(battle, battle.ships[side], seen) << side
-    for side in range(2):
         _scale(rooms[side], observations[side, : _FIRST_PART - FEATURE_COUNT])
     for side in range(2):
         if hiding >> 1 - side & 1:
