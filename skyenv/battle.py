@@ -32,7 +32,7 @@ from skyenv.terms import ACTION_COUNT, Action, Ending, Stage, Tally
 _ASKED: dict[int, tuple[int, ...]] = {1: (0,), 2: (1,), 3: (0, 1)}
 _ASKED |= {single.OVER: (), single.UNRESOLVED: ()}
 _ONE = np.array([0], np.int64), np.array([1], np.int64)
-_OBSERVATIONS, _MASKS = (2, FEATURE_COUNT), (2, ACTION_COUNT)
+_REAL, _FLAG = np.dtype(np.float32), np.dtype(np.int8)  # NumPy would look them up at each call
 
 
 class Battle:
@@ -121,9 +121,10 @@ class Battle:
         self, first: SupportsIndex, second: SupportsIndex, *, strict: bool = True
     ) -> tuple[bool, bool]:
         """`order` for both sides at once, each judged by its mask as it stands now."""
-        actions = [inputs.check_action(first), inputs.check_action(second)]
-        if self._play(*actions):
+        first, second = inputs.check_action(first), inputs.check_action(second)
+        if self._play(first, second):
             return False, False
+        actions = [first, second]
         masked = [not self.observe(side)[1][action] for side, action in enumerate(actions)]
         for side in np.flatnonzero(masked).tolist():
             if strict:
@@ -169,13 +170,13 @@ class Battle:
 
     def observe(self, side: int) -> tuple[Observations, Masks]:
         """A side's observation and its mask."""
-        observation, mask = np.empty(FEATURE_COUNT, np.float32), np.empty(ACTION_COUNT, np.int8)
+        observation, mask = np.empty(FEATURE_COUNT, _REAL), np.empty(ACTION_COUNT, _FLAG)
         single.look(self._battles, inputs.check_side(side), observation, mask)
         return observation, mask
 
     def observe_both(self) -> tuple[Observations, Masks]:
         """`observe`, with a row for each side."""
-        shown = np.empty(_OBSERVATIONS, np.float32), np.empty(_MASKS, np.int8)
+        shown = np.empty((2, FEATURE_COUNT), _REAL), np.empty((2, ACTION_COUNT), _FLAG)
         single.look_at_both(self._battles, *shown)
         return shown
 

@@ -94,13 +94,12 @@ def read_only(records: Records) -> Records:
 
 def words(records: Records) -> NDArray[np.int64]:
     """The same memory as rows of integers. Numba copies these far faster than records."""
-    return records.view(np.int64).reshape(len(records), -1)
+    return np.ndarray((len(records), records.itemsize // 8), np.int64, records)
 
 
 def copies(records: Records, rows: NDArray[np.int64]) -> Records:
     """`records[rows]`, which NumPy would copy a field at a time."""
-    width = records.dtype.itemsize // 8
-    return records.view(np.int64).reshape(-1, width)[rows].reshape(-1).view(records.dtype)
+    return np.ndarray(len(rows), records.dtype, words(records).take(rows, axis=0))
 
 
 def draft(record: type[_Item]) -> _Item:

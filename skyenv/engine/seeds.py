@@ -28,7 +28,7 @@ def spread_seed(seed: int, count: int, start: int = 0) -> Seeds:
 
 def next_seed(seed: int) -> int:
     """The seed of the battle that follows this one in an environment."""
-    return int(_branches(np.array([seed], np.uint64), np.full(1, NEXT_BATTLE))[0])
+    return int(_branch(np.uint64(seed), NEXT_BATTLE))
 
 
 def draw_seats(seeds: Seeds) -> NDArray[np.int64]:
@@ -64,6 +64,11 @@ def _throw_again(scratch: Records, seed: np.uint64, earlier: int, dice: NDArray[
 def _draw_variants(seeds: Seeds, bounds: NDArray[np.float64], variants: NDArray[np.int64]) -> None:
     for row in range(len(seeds)):
         variants[row] = draw_variant(seeds[row], bounds)
+
+
+@kernel
+def _branch(seed: np.uint64, index: int) -> np.uint64:
+    return branch(seed, index)
 
 
 def _branches(seeds: Seeds, indices: NDArray[np.int64]) -> Seeds:

@@ -29,7 +29,7 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
         # A battle with no decision in it is over already. It takes a WAIT, since only steps pay.
         self.agent_selection: str = AGENTS[0]
         if not self.battle.over:
-            self._pass_turn(1)
+            self._pass_turn(1, self.battle.asked)
         elif self.flat:
             self.infos = self._completed(self.infos)
 
@@ -39,11 +39,11 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
         if self._finished:
             self._was_dead_step(action)
             return
-        agent = self.agent_selection
+        agent, battle = self.agent_selection, self.battle
         side = SIDES[agent]
-        self.infos[agent] = {"masked_action": self.battle.order(side, action, strict=self.strict)}
+        self.infos[agent] = {"masked_action": battle.order(side, action, strict=self.strict)}
         self._cycles += side
-        self._pass_turn(side)
+        self._pass_turn(side, battle.asked)
         if self.render_mode:
             self._narrate()
 
@@ -73,8 +73,7 @@ class BattleAECEnv(TwoCaptainsEnv, AECEnv):  # type: ignore[misc]
             raise not_under_way()
         return None if self._finished else super().ask(captain, agent or self.agent_selection)
 
-    def _pass_turn(self, mover: int) -> None:
-        asked = self.battle.asked
+    def _pass_turn(self, mover: int, asked: tuple[int, ...]) -> None:
         if asked and self.max_cycles is None:
             self.agent_selection = AGENTS[asked[0]]
         else:
