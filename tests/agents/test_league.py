@@ -44,7 +44,7 @@ def test_an_opponent_that_wins_is_met_more_often(focus, least, most):
     rewards = np.where(first_stances(league) == Action.CLOSE, -1.0, 1.0)
     for _ in range(10):
         league.record(np.arange(BATTLES), rewards)
-    league.renew(RandomCaptain())
+    league.renew(RandomCaptain)
     assert least < np.mean(first_stances(league) == Action.CLOSE) < most
 
 
@@ -52,7 +52,7 @@ def test_past_selves_are_met_and_the_most_beaten_makes_way():
     league = League(load_recipe(opponents={"past": 1}), {}, 0)
     for steps in range(1, PAST_SELVES + 1):
         league.enlist(steps, RIVALS["far"])
-    league.renew(RIVALS["near"])
+    league.renew(lambda: RIVALS["near"])
     assert (first_stances(league) == Action.WITHDRAW).all()
     league.scores[league.names.index("past_2")] = 0.9
     league.enlist(100, RIVALS["far"])

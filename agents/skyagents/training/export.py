@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import onnx
-import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from skyagents.captains import manifest
@@ -62,7 +61,7 @@ def sample_vectors(policy: CaptainPolicy, scenario: Scenario | Deck) -> Iterator
     for _ in range(TEST_VECTORS):
         side = min(battle.asked, default=0)  # a battle that is over still asks for WAIT
         observation, mask = battle.observe(side)
-        chances = policy.probabilities(observation[None], mask[None], torch.float32)
+        chances = policy.probabilities(observation[None], mask[None])
         yield Vector(
             observation=observation.tolist(),
             action_mask=mask.tolist(),

@@ -1,6 +1,6 @@
 """The opponents that a learner meets: more often those that it loses to."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +30,10 @@ class League:
         self._rng = np.random.default_rng(seed)
         self.chances = self._weigh()
 
-    def renew(self, learner: Captain) -> None:
+    def renew(self, snapshot: Callable[[], Captain]) -> None:
         """Between updates: take in the network as it stands, and weigh the opponents afresh."""
-        self._captains[0] = learner
+        if self._recipe.seat is not None:  # otherwise the learner gives both ships' orders itself
+            self._captains[0] = snapshot()
         self.chances = self._weigh()
 
     def enlist(self, steps: int, past_self: Captain, place: int | None = None) -> None:

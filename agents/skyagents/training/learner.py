@@ -12,6 +12,7 @@ from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
+from skyagents.training.arithmetic import quick_arithmetic
 from skyagents.training.drill import Drill
 from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import Learning
@@ -51,6 +52,7 @@ class Learner(MaskablePPO):
         self.rollout_buffer = self.rollout  # type: ignore[assignment]
         drill.begin(np.arange(ppo.battles))
 
+    @quick_arithmetic()
     def update(self, spent: float) -> None:
         """Play one rollout and learn from it, when this share of the budget is spent."""
         ppo = self._ppo

@@ -11,8 +11,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from skyagents.training.precision import QUICK
-
 MOMENTUM = 0.9
 STRIDE = 0.3  # the root mean square of a step, in learning rates
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
@@ -20,7 +18,7 @@ NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
 
 class Muon(torch.optim.Adam):
     def __init__(self, hidden: Iterable[Tensor], rest: Iterable[Tensor], lr: float) -> None:
-        super().__init__(rest, lr, eps=1e-5)
+        super().__init__(rest, lr, eps=1e-5, fused=True)
         self._hidden = list(hidden)
         for weights in self._hidden:
             self.state[weights]["momentum"] = torch.zeros_like(weights)
@@ -36,7 +34,7 @@ class Muon(torch.optim.Adam):
             momentum = self.state[weights]["momentum"]
             assert weights.grad is not None
             momentum.lerp_(weights.grad, 1 - MOMENTUM)
-            direction = orthogonalised(weights.grad.lerp(momentum, MOMENTUM).to(QUICK))
+            direction = orthogonalised(weights.grad.lerp(momentum, MOMENTUM))
             stride = STRIDE * self.param_groups[0]["lr"] * math.sqrt(max(weights.shape))
             weights.data.sub_(direction, alpha=stride)
 
@@ -49,6 +47,6 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     matrix = matrix / (matrix.norm() + 1e-9)
     for _ in range(5):
         gram = matrix @ matrix.T
-        # Not addmm, whose scaled form is a hundred times slower in bfloat16 on Arm.
-        matrix = linear * matrix + (cubic * gram + quintic * (gram @ gram)) @ matrix
+        factor = (gram @ gram).mul_(quintic).add_(gram, alpha=cubic)
+        matrix = (factor @ matrix).add_(matrix, alpha=linear)
     return matrix

@@ -18,7 +18,6 @@ from torch import Tensor, nn
 
 from skyagents.captains.graph import Layer
 from skyagents.training.muon import Muon
-from skyagents.training.precision import QUICK
 from skyenv.captain import Masks, Observations
 from skyenv.terms import ACTION_COUNT
 
@@ -47,11 +46,16 @@ class Trunk(BaseFeaturesExtractor):
             nn.Linear(*sizes) for sizes in pairwise([len(varying), *layers])
         )
 
-    def forward(self, inputs: Tensor, kind: torch.dtype = QUICK) -> Tensor:
-        flowing = inputs.to(kind)
-        for weight, bias in (layer.parameters() for layer in self.layers):
-            flowing = nn.functional.linear(flowing, weight.to(kind), bias.to(kind)).relu_()
-        return flowing.float()
+    def forward(self, inputs: Tensor) -> Tensor:
+        flowing = inputs
+        for layer in self.layers:
+            flowing = _through(flowing, layer.weight, layer.bias).relu_()
+        return flowing
+
+
+def _through(flowing: Tensor, weight: Any, bias: Any) -> Tensor:
+    """As `linear`, which is slower for copying the bias into every row first."""
+    return flowing.mm(weight.T).add_(bias)
 
 
 class Orders(MaskableCategoricalDistribution):
@@ -62,8 +66,13 @@ class Orders(MaskableCategoricalDistribution):
         return self
 
     def apply_masking(self, masks: Any) -> None:
-        self._legal = torch.as_tensor(masks).reshape(self._logits.shape) != 0
-        self.log_probabilities = self._logits.where(self._legal, MASKED_LOGIT).log_softmax(dim=1)
+        """In sums and one `exp`: `where` and each softmax cost as much as ten sums."""
+        self._legal = torch.as_tensor(masks).reshape(self._logits.shape).float()
+        logits = self._logits.add(1 - self._legal, alpha=MASKED_LOGIT)
+        logits = logits - logits.detach().amax(dim=1, keepdim=True)
+        odds = logits.exp()
+        total = odds.sum(dim=1, keepdim=True)
+        self.probabilities, self.log_probabilities = odds * total.reciprocal(), logits - total.log()
 
     @property
     def has_diverged(self) -> bool:
@@ -78,12 +87,12 @@ class Orders(MaskableCategoricalDistribution):
 
         `ESCAPE` loses a hunter the battle, and a quarry would otherwise unlearn it too.
         """
-        evenly = self._legal / self._legal.sum(dim=1, keepdim=True)
-        weights = BARRIER * evenly - self.log_probabilities.exp()
+        barrier = self._legal * (BARRIER / self._legal.sum(dim=1, keepdim=True))
+        weights = barrier - self.probabilities
         return (weights * self.log_probabilities).sum(dim=1)
 
     def sample(self) -> Tensor:
-        running = self.log_probabilities.exp().cumsum(dim=1)
+        running = self.probabilities.cumsum(dim=1)
         drawn = (1 - torch.rand(len(running), 1)) * running[:, -1:]
         return torch.searchsorted(running, drawn)[:, 0]
 
@@ -119,22 +128,19 @@ class CaptainPolicy(MaskableActorCriticPolicy):
         inputs /= trunk.spread.numpy()
         return inputs
 
-    def weigh(
-        self, inputs: Tensor, masks: Masks | Tensor | None, kind: torch.dtype = QUICK
-    ) -> Tensor:
+    def weigh(self, inputs: Tensor, masks: Masks | Tensor | None) -> Tensor:
         """The values. `action_dist` is left with the orders' chances."""
-        heads = zip(self.action_net.parameters(), self.value_net.parameters(), strict=True)
-        weight, bias = map(torch.cat, heads)  # one product is quicker than two
-        sums = nn.functional.linear(self.features_extractor(inputs, kind), weight, bias)
-        self.action_dist.proba_distribution(sums[:, :-1]).apply_masking(masks)
-        return sums[:, -1]
+        heads = self._layers[-2:]  # one product is quicker than two
+        weight, bias = torch.cat([h.weight for h in heads]), torch.cat([h.bias for h in heads])
+        sums = _through(self.features_extractor(inputs), weight, bias)
+        logits, values = sums.split_with_sizes([ACTION_COUNT, 1], dim=1)
+        self.action_dist.proba_distribution(logits).apply_masking(masks)
+        return values[:, 0]
 
     @torch.no_grad()
-    def probabilities(
-        self, observations: Observations, masks: Masks, kind: torch.dtype = QUICK
-    ) -> NDArray[np.float32]:
-        self.weigh(torch.from_numpy(self.inputs_of(observations)), masks, kind)
-        return self.action_dist.log_probabilities.exp().numpy()
+    def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
+        self.weigh(torch.from_numpy(self.inputs_of(observations)), masks)
+        return self.action_dist.probabilities.numpy()
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None

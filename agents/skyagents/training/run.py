@@ -116,7 +116,7 @@ class Run:
     def update(self) -> None:
         """Play one rollout, and learn from it."""
         model, began = self._model, time.perf_counter()
-        self._league.renew(self._checkpoints.snapshot(self._policy, self.steps))
+        self._league.renew(lambda: self._checkpoints.snapshot(self._policy, self.steps))
         model.update(self.spent)
         self._standing.steps = model.num_timesteps
         self._standing.seconds = time.perf_counter() - self._began
