@@ -10,7 +10,7 @@ from typing import Annotated
 import joblib
 import numpy as np
 import typer
-from learners import JUDGE, LEARNERS, taught
+from learners import BASELINE, JUDGE, LEARNERS, taught
 from matplotlib.ticker import EngFormatter, NullFormatter
 from report import table
 
@@ -25,13 +25,14 @@ from skyagents.training.recipe import load_recipe
 
 ROWS = ("random", *DOCTRINES, "search", *ROSTER, *LEARNERS, PERFECT)
 SCENARIOS = (STANDARD.exact, *STANDARD.scenarios)
-TITLES = {"ppo": "stock MaskablePPO", "recipe": "the default recipe"}
+STEPS = load_recipe(BASELINE).steps
+TITLES = {"ppo": "stock MaskablePPO", "recipe": "the baseline recipe"}
 
 
 def main(
     rows: Annotated[list[str] | None, typer.Argument(help=f"Of {', '.join(ROWS)}.")] = None,
     out: Annotated[Path, typer.Option(help="Keeps finished parts.")] = Path("runs/baselines"),
-    steps: Annotated[int, typer.Option(help="For each seed of the recipe.")] = load_recipe().steps,
+    steps: Annotated[int, typer.Option(help="For each seed of the recipe.")] = STEPS,
     ppo_steps: Annotated[int, typer.Option(help="For each seed of stock PPO.")] = 500_000,
     seeds: Annotated[int, typer.Option(min=2)] = 5,
     games: Annotated[int, typer.Option(help="Against each opponent.")] = STANDARD.games,

@@ -18,6 +18,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))  # for the examples
 LESSONS = [name for name in (STANDARD.exact, *STANDARD.scenarios) if name != "held-out"]
 JUDGE = "gunner"  # neither learner trains against it
 POINTS = 10
+BASELINE = Path(__file__).parents[1] / "configs" / "recipes" / "baseline.toml"
 
 
 def lessons():
@@ -60,7 +61,8 @@ def recipe(folder, steps, seed, games):
     if ((run := folder / "run") / RECIPE).exists():
         trained = resume(run)
     else:
-        trained = train(load_recipe(mix=dict.fromkeys(LESSONS, 1), steps=steps, seed=seed), run)
+        mix = dict.fromkeys(LESSONS, 1)
+        trained = train(load_recipe(BASELINE, mix=mix, steps=steps, seed=seed), run)
     if trained.interrupted:
         raise KeyboardInterrupt
     return [

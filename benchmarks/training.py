@@ -34,15 +34,22 @@ def main(
 
 def train(scenario: str, seed: int, folder: Path) -> None:
     command = [Path(sys.executable).with_name("skyenv"), "train", "--json", "--out", folder]
-    began = time.perf_counter()
+    began, busy_before = time.perf_counter(), busy_seconds()
     printed = subprocess.check_output([*command, "--scenario", scenario, "--seed", str(seed)])
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
-    print(f"  {time.perf_counter() - began:.0f} s; at most {peak:.0f} MB in any run so far")
+    seconds, busy = time.perf_counter() - began, busy_seconds() - busy_before
+    print(f"  {seconds:.0f} s, {busy:.0f} s of the processor's")
+    print(f"  at most {peak:.0f} MB in any run so far")
     for judge, result in json.loads(printed)["scores"].items():
         low, high = result["ci95"]
         print(
             f"  {judge:8} {result['score']:.3f} ({low:.3f} to {high:.3f}), {result['games']} games"
         )
+
+
+def busy_seconds() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 def report_balance(captain: skyenv.Captain, scenario: str, seed: int) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import skyagents
+from skyagents.training.arithmetic import quick_arithmetic
 from skyagents.training.checkpoints import Checkpoints
 from skyagents.training.muon import orthogonalised
 from skyagents.training.recipe import load_recipe
@@ -102,6 +104,31 @@ def test_advantages_follow_each_seats_own_decisions_and_wait_for_the_next():
     assert rollout.returns == pytest.approx([-1, 0.25 + 1])
 
 
+def test_sifting_keeps_the_surprising_decisions_and_the_mean_of_the_advantages():
+    torch.manual_seed(0)
+    rewards = np.tile([-1, 0.1, 0.1, 0.1, 0.1, 0], 2000)
+    rollout = Rollout(battles=len(rewards) // 2, decisions=len(rewards), inputs=1)
+    rollout.add(np.arange(len(rewards)), rewards[:, None], 0, 0, 0, 0)
+    rollout.pay(rewards, np.ones(len(rewards) // 2, bool))
+    rollout.settle(gamma=1, gae_lambda=1)
+    rollout.sift(4000)
+    (kept,) = rollout.get(4000)
+    first = kept.observations[:, 0]
+    assert ((first == -1).sum(), (first == 0).sum()) == (2000, 0)
+    assert kept.advantages.sum() == pytest.approx(rewards.sum(), rel=0.05)
+
+
+def test_learning_keeps_to_one_thread_and_puts_torchs_settings_back():
+    torch.set_num_threads(1)
+    matrix, usual = torch.ones(512, 512), torch.backends.mkldnn.matmul.fp32_precision
+    with quick_arithmetic():
+        in_all, in_this = time.process_time(), time.thread_time()
+        for _ in range(100):
+            matrix @ matrix
+        assert time.process_time() - in_all < 1.5 * (time.thread_time() - in_this)
+    assert torch.backends.mkldnn.matmul.fp32_precision == usual
+
+
 def test_battles_with_nothing_to_decide_are_refused(tiny_recipe, tmp_path, monkeypatch):
     monkeypatch.setattr("skyagents.training.learner.MOST_IDLE_STEPS", 100)
     orders = json.dumps([order.name for order in Action])
@@ -190,6 +217,13 @@ def test_a_recipes_files_are_found_from_its_own_folder(tmp_path):
     assert recipe.steps == 5
 
 
+def test_a_scratch_table_holds_only_without_a_captain_to_start_from(tmp_path):
+    (path := tmp_path / "recipe.toml").write_text('[scratch]\nscenario = "a.toml"\nppo.epochs = 7')
+    recipe = load_recipe(path)
+    assert (recipe.scenario, recipe.ppo.epochs) == (str(tmp_path / "a.toml"), 7)
+    assert load_recipe(path, start_from="admiral") == load_recipe(start_from="admiral")
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -197,6 +231,8 @@ def test_a_recipes_files_are_found_from_its_own_folder(tmp_path):
         ("steps = -1", "steps: must be a whole number from 1"),
         ("[ppo]\ngamma = 2", "ppo.gamma: must be less than or equal to 1"),
         ("[ppo]\nbattles = 1\nrollout = 2\nminibatches = 2", "equal parts of 2 or more"),
+        ("[ppo]\nsift = 0", "ppo.sift: must be greater than 0"),
+        ("scratch = 1", "scratch: must be a table"),
         ("[opponents]\nself = 0", "one at least needs a share"),
         ("steps = 5\nminutes = 1", "give steps or minutes, not both"),
         ("[shaping]\nown = { ram = 1 }", "unknown tally 'ram'; did you mean 'rams'"),

@@ -35,7 +35,7 @@ class Learner(MaskablePPO):
             CaptainPolicy,
             None,  # type: ignore[arg-type]
             n_steps=1,  # of the buffer that the rollout replaces
-            batch_size=ppo.update_steps // ppo.minibatches,
+            batch_size=ppo.minibatch_steps,
             n_epochs=ppo.epochs,
             clip_range=ppo.clip_range,
             policy_kwargs={"sample": sample, "layers": layers},
@@ -61,6 +61,7 @@ class Learner(MaskablePPO):
         self.ent_coef = ppo.entropy + (ppo.final_entropy - ppo.entropy) * spent
         self._play()
         self.rollout.settle(ppo.gamma, ppo.gae_lambda)
+        self.rollout.sift(ppo.minibatches * ppo.minibatch_steps)
         self.train()
         self.rollout.carry_over()
         self.num_timesteps += ppo.update_steps

@@ -67,8 +67,10 @@ class Learning(Sheet):
     """Battles played at once."""
     rollout: Annotated[int, Within(2, 10_000)]
     """Decisions between updates, for each battle."""
+    sift: Annotated[float, Field(gt=0, le=1)]
+    """The share of them to learn from, drawn by how surprising their results were."""
     minibatches: Annotated[int, Within(1, 10_000)]
-    """Parts that an update's decisions are split into."""
+    """Parts that those are split into."""
     epochs: Annotated[int, Within(1, 100)]
     """Passes over them."""
     learning_rate: Annotated[float, Field(gt=0, le=1)]
@@ -87,6 +89,10 @@ class Learning(Sheet):
     @property
     def update_steps(self) -> int:
         return self.battles * self.rollout
+
+    @property
+    def minibatch_steps(self) -> int:
+        return max(2, round(self.sift * self.update_steps / self.minibatches))
 
     @model_validator(mode="after")
     def _splits_evenly(self) -> Self:
@@ -115,7 +121,7 @@ class Recipe(Sheet):
     start_from: str | None = None
     """A trained captain to adapt. The network then has that captain's layers."""
     steps: Annotated[int, Within(1, 10**12)]
-    """Decisions to learn from, rounded up to a whole update."""
+    """Decisions for the learner to make, rounded up to a whole update."""
     minutes: Annotated[float, Field(gt=0, le=1e6)] | None = None
     """Time to learn for, instead of `steps`. Such a run does not repeat exactly."""
     seed: Annotated[int, Within(0, SEED_LIMIT - 1)]
@@ -169,9 +175,13 @@ def load_recipe(path: str | Path | None = None, **changes: Any) -> Recipe:
     """The default recipe, changed by a file, and then by each of `changes` that is not None."""
     own = {} if path is None else with_paths_from(Path(path).parent, _read(Path(path)))
     given = {key: value for key, value in changes.items() if value is not None}
-    tables = read_toml(DEFAULT)
+    tables, from_scratch = read_toml(DEFAULT), own.pop("scratch", {})
+    if not isinstance(from_scratch, dict):
+        raise SheetError(f"{path}: scratch: must be a table, as in [scratch.ppo]")
     if "start_from" in own | given:
         tables = merge(tables, read_toml(DEFAULT.with_name("adapt.toml")))
+    else:
+        own = _changed(own, from_scratch, path)
     recipe = check(Recipe, _changed(tables, own, path), path or "recipe")
     return check(Recipe, _changed(recipe.model_dump(), given, "recipe"), "recipe")
 
@@ -212,9 +222,10 @@ def with_paths_from(folder: Path, tables: Tables) -> Tables:
 
     finders = dict.fromkeys(("scenario", "mix"), scenario)
     finders |= dict.fromkeys(("start_from", "opponents", "judges"), captain)
-    return tables | {
-        key: _each(find, tables[key]) for key, find in finders.items() if key in tables
-    }
+    found = {key: _each(find, tables[key]) for key, find in finders.items() if key in tables}
+    if isinstance(tables.get("scratch"), dict):
+        found["scratch"] = with_paths_from(folder, tables["scratch"])
+    return tables | found
 
 
 def _each(find: Callable[[Any], Any], names: Any) -> Any:

@@ -64,8 +64,22 @@ class Rollout:
         self.values, self.log_probs = self._values[self._rows], self._log_probs[self._rows]
         self.returns = self.values + self._advantages[self._rows]
 
+    def sift(self, count: int) -> None:
+        """Keep only so many decisions to learn from: the more surprising, the more likely.
+
+        This is priority sampling (Duffield et al., 2007). A small advantage that is kept grows to
+        stand for those that are not, so every advantage is on average what it was.
+        """
+        if count < len(self._rows):
+            advantages = self._advantages[self._rows]
+            priorities = np.abs(advantages) / (1 - torch.rand(len(advantages)).numpy())
+            ranked = np.argpartition(-priorities, count)
+            grown = np.maximum(np.abs(advantages), priorities[ranked[count]])
+            self._advantages[self._rows] = np.copysign(grown, advantages)
+            self._rows = self._rows[np.sort(ranked[:count])]
+
     def get(self, batch_size: int) -> Iterator[MaskableRolloutBufferSamples]:
-        for rows in self._rows[torch.randperm(self.wanted).numpy()].reshape(-1, batch_size):
+        for rows in self._rows[torch.randperm(len(self._rows)).numpy()].reshape(-1, batch_size):
             inputs, masks, orders, values, log_probs, advantages = (
                 torch.from_numpy(column.take(rows, axis=0))
                 for column in (*self._columns[:5], self._advantages)
