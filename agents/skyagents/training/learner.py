@@ -12,6 +12,7 @@ from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
+from skyagents.training.arithmetic import quick_arithmetic
 from skyagents.training.drill import Drill
 from skyagents.training.policy import CaptainPolicy
 from skyagents.training.recipe import Learning
@@ -34,7 +35,7 @@ class Learner(MaskablePPO):
             CaptainPolicy,
             None,  # type: ignore[arg-type]
             n_steps=1,  # of the buffer that the rollout replaces
-            batch_size=ppo.update_steps // ppo.minibatches,
+            batch_size=ppo.minibatch_steps,
             n_epochs=ppo.epochs,
             clip_range=ppo.clip_range,
             policy_kwargs={"sample": sample, "layers": layers},
@@ -51,6 +52,7 @@ class Learner(MaskablePPO):
         self.rollout_buffer = self.rollout  # type: ignore[assignment]
         drill.begin(np.arange(ppo.battles))
 
+    @quick_arithmetic()
     def update(self, spent: float) -> None:
         """Play one rollout and learn from it, when this share of the budget is spent."""
         ppo = self._ppo
@@ -59,6 +61,7 @@ class Learner(MaskablePPO):
         self.ent_coef = ppo.entropy + (ppo.final_entropy - ppo.entropy) * spent
         self._play()
         self.rollout.settle(ppo.gamma, ppo.gae_lambda)
+        self.rollout.sift(ppo.minibatches * ppo.minibatch_steps)
         self.train()
         self.rollout.carry_over()
         self.num_timesteps += ppo.update_steps
