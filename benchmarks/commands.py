@@ -1,14 +1,13 @@
 """How long the quick commands take, from a new process with a warm cache, on one core."""
 
 import shlex
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import timing
+import wide
 
 COMMANDS = (
     "ship configs/ships/kestrel.toml",
@@ -23,27 +22,41 @@ COMMANDS = (
     "battle boarder gunner --scenario open-skies --seed 1",
     "voyage configs/voyages/spice-run.toml --voyages 10000",
     "voyage configs/voyages/spice-run.toml --voyages 100000",
-    "export admiral --out {fresh}",
-    "replay {saved} --out {fresh}/battle.html",
-    "replay {saved} --out {fresh}/battle.gif",
+    *(f"match rammer gunner --games {games}" for games in (1, 100_000, 1_000_000)),
+    *(f"match admiral gunner --games {games}" for games in (1000, 10_000)),
+    *(
+        f"tournament boarder gunner rammer runner --games {games} --out {{fresh}}"
+        for games in (1000, 10_000)
+    ),
+    *(f"export admiral --cases {cases} --out {{fresh}}" for cases in (1000, 10_000)),
+    *(
+        line.replace("ROUNDS", rounds)
+        for line in (
+            "battle random random --scenario {folder}/ROUNDS.toml --seed 1",
+            "advise search --scenario {folder}/ROUNDS.toml",
+            "replay {folder}/ROUNDS.json --out {fresh}/battle.html",
+            "replay {folder}/ROUNDS.json --out {fresh}/battle.gif",
+        )
+        for rounds in ("30", "300")
+    ),
 )
 
 
-def seconds_for(line: str, saved: Path) -> float:
-    with tempfile.TemporaryDirectory() as fresh:
-        words = (word.format(fresh=fresh, saved=saved) for word in shlex.split(line))
-        command = [Path(sys.executable).with_name("skyenv"), *words]
-        began = time.perf_counter()
-        subprocess.run(command, cwd=Path(__file__).parents[1], check=True, capture_output=True)
-        return time.perf_counter() - began
+def command(line: str, folder: str) -> list[str | Path]:
+    words = (word.replace("{folder}", folder) for word in shlex.split(line))
+    return [Path(sys.executable).with_name("skyenv"), *words]
 
 
 if __name__ == "__main__":
     timing.use_one_core()
     with tempfile.TemporaryDirectory() as folder:
-        saved = Path(folder, "battle.json")
-        seconds_for("battle gunner runner --scenario blockade --seed 1 --save {saved}", saved)
+        for rounds in (30, 300):
+            scenario = wide.DUEL.format(ship="man-o-war", rounds=rounds, forbid=wide.LASTING)
+            Path(folder, f"{rounds}.toml").write_text(scenario)
+            fight = f"battle random random --scenario {{folder}}/{rounds}.toml --seed 1 --save {{folder}}/{rounds}.json"
+            subprocess.run(command(fight, folder), check=True, capture_output=True)
         for line in COMMANDS:
-            seconds_for(line, saved)
-            median = statistics.median(seconds_for(line, saved) for _ in range(timing.RUNS))
-            print(f"{median:6.2f} s  skyenv {line}", flush=True)
+            print(
+                f"{timing.seconds_to_run(command(line, folder), 3):6.2f} s  skyenv {line}",
+                flush=True,
+            )

@@ -13,3 +13,8 @@ def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) ->
 
 def scored(result: MatchResult) -> str:
     return f"{result.score:.3f} ±{(result.ci95[1] - result.ci95[0]) / 2:.3f}"
+
+
+def rounded(figure: float) -> str:
+    """To three digits."""
+    return f"{float(f'{figure:.3g}'):,.10g}"

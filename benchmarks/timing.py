@@ -6,7 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 Play = Callable[[], int]
 """Plays a little, and returns how many decisions that was."""
@@ -27,9 +28,16 @@ def use_one_core() -> None:
 
 def rates(play: Play, seconds: float) -> list[float]:
     """Decisions a second in each of several runs, after compiling and warming up."""
-    play()
-    _rate(play, seconds / 10)
-    return [_rate(play, seconds) for _ in range(RUNS)]
+    return side_by_side([play], seconds)[0]
+
+
+def side_by_side(plays: Sequence[Play], seconds: float) -> list[list[float]]:
+    """The `rates` of each, taken by turns, so that a slow spell of the machine falls on all."""
+    for play in plays:
+        play()
+        _rate(play, seconds / 10)
+    turns = [[_rate(play, seconds) for play in plays] for _ in range(RUNS)]
+    return [list(each) for each in zip(*turns, strict=True)]
 
 
 def _rate(play: Play, seconds: float) -> float:
@@ -39,15 +47,20 @@ def _rate(play: Play, seconds: float) -> float:
     return decisions / (time.perf_counter() - began)
 
 
-def printed_by(code: str) -> float:
-    """The number that some code prints last, in a fresh process."""
-    with tempfile.TemporaryDirectory() as folder:
-        printed = subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True)
-    return float(printed.split()[-1])
+def printed_by(code: str) -> list[float]:
+    """The numbers that some code prints, in a fresh process."""
+    return list(map(float, subprocess.check_output([sys.executable, "-c", code]).split()))
 
 
-def seconds_in_a_fresh_process(code: str) -> float:
-    """The median, with imports, and with any disk cache warm."""
-    timed = f"import time\nbegan = time.perf_counter()\n{code}\nprint(time.perf_counter() - began)"
-    printed_by(timed)
-    return statistics.median(printed_by(timed) for _ in range(RUNS))
+def seconds_to_run(command: Sequence[str | Path], runs: int = RUNS) -> float:
+    """The median, after a run that warms any disk cache. `{fresh}` is a new folder each time."""
+
+    def once() -> float:
+        with tempfile.TemporaryDirectory() as fresh:
+            words = [str(word).replace("{fresh}", fresh) for word in command]
+            began = time.perf_counter()
+            subprocess.run(words, cwd=Path(__file__).parents[1], check=True, capture_output=True)
+            return time.perf_counter() - began
+
+    once()
+    return statistics.median(once() for _ in range(runs))
