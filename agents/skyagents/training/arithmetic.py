@@ -15,7 +15,7 @@ def quick_arithmetic() -> Iterator[None]:
 
     Sums, weights and all else stay float32: torch is slow at any other work in bfloat16.
     """
-    products = torch.backends.mkldnn.matmul
+    products = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
     usual, products.fp32_precision = products.fp32_precision, "bf16"
     try:
         with _no_more_threads() if torch.get_num_threads() == 1 else nullcontext():
