@@ -53,7 +53,8 @@ if __name__ == "__main__":
         for rounds in (30, 300):
             scenario = wide.DUEL.format(ship="man-o-war", rounds=rounds, forbid=wide.LASTING)
             Path(folder, f"{rounds}.toml").write_text(scenario)
-            fight = f"battle random random --scenario {{folder}}/{rounds}.toml --seed 1 --save {{folder}}/{rounds}.json"
+            stem = f"{{folder}}/{rounds}"
+            fight = f"battle random random --scenario {stem}.toml --seed 1 --save {stem}.json"
             subprocess.run(command(fight, folder), check=True, capture_output=True)
         for line in COMMANDS:
             print(

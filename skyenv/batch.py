@@ -254,7 +254,7 @@ class BattleBatch:
 
     @property
     def records(self) -> Records:
-        """[size] The referee's record of each battle, read-only. On the CPU it follows the batch."""
+        """[size] The referee's record of each battle, read-only. From a GPU it is a copy."""
         return read_only(self._device.get(self._battles))
 
     @property

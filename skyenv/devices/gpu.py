@@ -65,7 +65,7 @@ class Gpu(Device):
         return np.asarray(cupy.asnumpy(array))
 
     @staticmethod
-    def run(kernel: RowKernel, rows: int, *arguments: Any, least: int | None = None) -> None:  # type: ignore[override]
+    def run(kernel: RowKernel, rows: int, *arguments: Any, least: int | None = None) -> None:
         if rows:
             kept = [
                 cupy.asarray(each) if isinstance(each, np.ndarray) else each for each in arguments

@@ -1,7 +1,7 @@
 """The one table of observation features, declared as the record that a captain reads.
 
-A feature is a whole quantity divided by its scale. Scales are powers of two, so the division is exact
-and any program gets the same bits.
+A feature is a whole quantity divided by its scale. Scales are powers of two, so the division is
+exact and any program gets the same bits.
 """
 
 from collections.abc import Iterator
@@ -162,4 +162,5 @@ SITUATION = dtype_of(Situation)
 def situations_of(observations: NDArray[np.float32]) -> Records:
     """The record behind each observation."""
     quantities = np.rint(observations * SCALES).astype(np.int32, order="C")
-    return quantities.view(SITUATION)[..., 0]
+    situations: Records = quantities.view(SITUATION)[..., 0]
+    return situations

@@ -1,6 +1,7 @@
 """Without a GPU the kernels are only compiled. With one, they must match the processor's bits."""
 
 import pickle
+from pathlib import Path
 from types import SimpleNamespace
 
 import numba
@@ -64,6 +65,8 @@ def test_asking_for_a_gpu_that_is_not_there_is_a_clear_error(skyenv):
     with pytest.raises(SkyenvError, match="needs an NVIDIA GPU and its driver"):
         BattleBatch(device="cuda")
     assert "needs an NVIDIA GPU" in skyenv("match rammer random --device cuda")[0]
+    assert "needs an NVIDIA GPU" in skyenv("train --device cuda --out run")[0]
+    assert not Path("run").exists()
 
 
 def test_a_missing_extra_and_an_unknown_device_are_named(monkeypatch):
@@ -104,3 +107,17 @@ def test_torch_takes_the_observations_without_a_copy_and_gives_actions():
     with pytest.raises(SkyenvError, match="slot 5: action 99 is outside"):
         actions[:5], actions[5] = torch.from_dlpack(batch.reset()[1])[:5].argmax(dim=-1), 99
         batch.step(actions)
+
+
+@needs_a_gpu
+def test_a_captain_learns_on_a_gpu_and_its_run_resumes(tmp_path):
+    from skyagents.training.recipe import load_recipe
+    from skyagents.training.run import Run
+    from skyagents.training.self_play import resume
+
+    recipe = load_recipe(device="cuda", steps=1_000_000, judges=["random"])
+    run = Run.begin(recipe, tmp_path)
+    run.update()
+    run.checkpoint()
+    run.close()
+    assert resume(tmp_path).scores["random"].score > 0.8

@@ -41,6 +41,9 @@ def train(
         int | None, Option(metavar="N", help="Seeds at once; by default a core each.")
     ] = None,
     cluster: Cluster = None,
+    device: Annotated[
+        str | None, Option(metavar="cpu|cuda", help="Where the battles and the network run.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Train a captain by self-play. Options override the recipe; Ctrl-C keeps what is learned."""
@@ -49,7 +52,7 @@ def train(
     from skyenv import SkyenvError
 
     changes = {"scenario": scenario, "steps": steps, "minutes": minutes, "seed": seed}
-    changes["start_from"] = start_from
+    changes |= {"start_from": start_from, "device": device}
     if resume and any(given is not None for given in (recipe_file, out, seeds, *changes.values())):
         raise SkyenvError(
             "a run resumes with its own recipe and folder; leave the others out, or train further "

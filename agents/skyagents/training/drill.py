@@ -21,13 +21,17 @@ class Questions(NamedTuple):
 class Drill:
     """The learner commands both ships, unless a subclass gives one to somebody else."""
 
-    def __init__(self, scenario: ScenarioLike, battles: int, seed: int) -> None:
-        self.batch = BattleBatch(scenario, battles, seed, strict=True, autoreset=False)
+    def __init__(
+        self, scenario: ScenarioLike, battles: int, seed: int, device: str = "cpu"
+    ) -> None:
+        self.batch = BattleBatch(
+            scenario, battles, seed, strict=True, autoreset=False, device=device
+        )
         self.commands = np.ones((battles, 2), np.bool_)
         """The seats that are the learner's."""
 
     def begin(self, slots: Integers) -> None:
-        self.batch.reset(slots=slots)
+        self.batch.begin(slots=slots)
 
     def ask(self) -> Questions:
         seats, seen = [], []

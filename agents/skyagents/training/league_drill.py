@@ -17,7 +17,7 @@ class LeagueDrill(Drill):
     def __init__(
         self, recipe: Recipe, scenario: Scenario | Deck, league: League, seed: int
     ) -> None:
-        super().__init__(scenario, battles := recipe.ppo.battles, seed)
+        super().__init__(scenario, battles := recipe.ppo.battles, seed, recipe.device)
         self._league, self._seat, shaping = league, recipe.seat, recipe.shaping
         self._sides = np.full(battles, recipe.seat or 0)
         self._for_tallies = np.array(

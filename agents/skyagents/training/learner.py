@@ -14,7 +14,7 @@ from stable_baselines3.common.logger import Logger
 
 from skyagents.training.arithmetic import quick_arithmetic
 from skyagents.training.drill import Drill
-from skyagents.training.policy import CaptainPolicy
+from skyagents.training.policy import CaptainPolicy, plain
 from skyagents.training.recipe import Learning
 from skyagents.training.rollout import Rollout
 from skyenv import SkyenvError
@@ -40,7 +40,7 @@ class Learner(MaskablePPO):
             clip_range=ppo.clip_range,
             policy_kwargs={"sample": sample, "layers": layers},
             seed=seed,
-            device="cpu",
+            device=drill.batch.device,
             _init_setup_model=False,
         )
         self.observation_space = spaces.Box(-np.inf, np.inf, sample.shape[1:])
@@ -48,7 +48,8 @@ class Learner(MaskablePPO):
         self._setup_model()
         self.set_logger(Logger(None, []))
         self._drill, self._ppo = drill, ppo
-        self.rollout = Rollout(ppo.battles, ppo.update_steps, self.policy.input_count)
+        inputs = self.policy.input_count
+        self.rollout = Rollout(ppo.battles, ppo.update_steps, inputs, drill.batch.device)
         self.rollout_buffer = self.rollout  # type: ignore[assignment]
         drill.begin(np.arange(ppo.battles))
 
@@ -76,8 +77,9 @@ class Learner(MaskablePPO):
             if (idle := 0 if len(seats) else idle + 1) > MOST_IDLE_STEPS:
                 raise SkyenvError("these battles never ask the learner for a decision")
             inputs = self.policy.inputs_of(observations)
-            values = self.policy.weigh(torch.from_numpy(inputs), masks).numpy()
-            orders = self.policy.action_dist.sample()
-            log_probs = self.policy.action_dist.log_prob(orders).numpy()
-            self.rollout.add(seats, inputs, masks, orders.numpy(), values, log_probs)
-            self.rollout.pay(*self._drill.step(seats, orders.numpy()))
+            legal = torch.as_tensor(masks, device=self.device)
+            values, chances = self.policy.weigh(inputs, legal), self.policy.action_dist
+            orders = chances.sample()
+            decided = inputs, legal, orders, values, chances.log_prob(orders)
+            self.rollout.add(seats, *map(plain, decided))
+            self.rollout.pay(*self._drill.step(seats, plain(orders)))

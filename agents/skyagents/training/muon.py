@@ -20,8 +20,6 @@ class Muon(torch.optim.Adam):
     def __init__(self, hidden: Iterable[Tensor], rest: Iterable[Tensor], lr: float) -> None:
         super().__init__(rest, lr, eps=1e-5, fused=True)
         self._hidden = list(hidden)
-        for weights in self._hidden:
-            self.state[weights]["momentum"] = torch.zeros_like(weights)
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         super().zero_grad(set_to_none)
@@ -31,7 +29,9 @@ class Muon(torch.optim.Adam):
     def step(self, closure: Any = None) -> Any:
         super().step()
         for weights in self._hidden:
-            momentum = self.state[weights]["momentum"]
+            if not (state := self.state[weights]):  # only now are the weights on their device
+                state["momentum"] = torch.zeros_like(weights)
+            momentum = state["momentum"]
             assert weights.grad is not None
             momentum.lerp_(weights.grad, 1 - MOMENTUM)
             direction = orthogonalised(weights.grad.lerp(momentum, MOMENTUM))

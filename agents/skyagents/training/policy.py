@@ -27,6 +27,11 @@ BARRIER = 0.1
 LEAST_SPREAD = 0.2  # so that a rare flag is not blown up into a huge input
 
 
+def plain(tensor: Tensor) -> NDArray[Any]:
+    """For NumPy, from any device."""
+    return tensor.numpy(force=True)
+
+
 class Trunk(BaseFeaturesExtractor):
     """ReLU layers over the features that vary in `sample`, centred and scaled by it."""
 
@@ -67,7 +72,8 @@ class Orders(MaskableCategoricalDistribution):
 
     def apply_masking(self, masks: Any) -> None:
         """In sums and one `exp`: `where` and each softmax cost as much as ten sums."""
-        self._legal = torch.as_tensor(masks).reshape(self._logits.shape).float()
+        masks = torch.as_tensor(masks, device=self._logits.device)
+        self._legal = masks.reshape(self._logits.shape).float()
         logits = self._logits.add(1 - self._legal, alpha=MASKED_LOGIT)
         logits = logits - logits.detach().amax(dim=1, keepdim=True)
         odds = logits.exp()
@@ -88,12 +94,12 @@ class Orders(MaskableCategoricalDistribution):
         `ESCAPE` loses a hunter the battle, and a quarry would otherwise unlearn it too.
         """
         barrier = self._legal * (BARRIER / self._legal.sum(dim=1, keepdim=True))
-        weights = barrier - self.probabilities
+        weights: Tensor = barrier - self.probabilities
         return (weights * self.log_probabilities).sum(dim=1)
 
     def sample(self) -> Tensor:
         running = self.probabilities.cumsum(dim=1)
-        drawn = (1 - torch.rand(len(running), 1)) * running[:, -1:]
+        drawn = (1 - torch.rand(len(running), 1, device=running.device)) * running[:, -1:]
         return torch.searchsorted(running, drawn)[:, 0]
 
     def mode(self) -> Tensor:
@@ -120,13 +126,11 @@ class CaptainPolicy(MaskableActorCriticPolicy):
     def input_count(self) -> int:
         return len(self.features_extractor.varying)
 
-    def inputs_of(self, observations: Observations) -> Observations:
+    def inputs_of(self, observations: Observations) -> Tensor:
         """What the trunk takes. It is worked out once, for both playing and learning."""
         trunk = self.features_extractor
-        inputs: Observations = observations.take(trunk.varying.numpy(), axis=1)
-        inputs -= trunk.centre.numpy()
-        inputs /= trunk.spread.numpy()
-        return inputs
+        seen = torch.as_tensor(observations, device=trunk.varying.device)
+        return seen.index_select(1, trunk.varying).sub_(trunk.centre).div_(trunk.spread)
 
     def weigh(self, inputs: Tensor, masks: Masks | Tensor | None) -> Tensor:
         """The values. `action_dist` is left with the orders' chances."""
@@ -139,8 +143,8 @@ class CaptainPolicy(MaskableActorCriticPolicy):
 
     @torch.no_grad()
     def probabilities(self, observations: Observations, masks: Masks) -> NDArray[np.float32]:
-        self.weigh(torch.from_numpy(self.inputs_of(observations)), masks)
-        return self.action_dist.probabilities.numpy()
+        self.weigh(self.inputs_of(observations), masks)
+        return plain(self.action_dist.probabilities)
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
@@ -155,9 +159,9 @@ class CaptainPolicy(MaskableActorCriticPolicy):
     def adopt(self, layers: Sequence[Layer], usual: NDArray[np.float32]) -> None:
         """The reverse of `plain_layers`. `usual` has the features that do not vary here."""
         trunk, (weight, bias) = self.features_extractor, layers[0]
-        varying, usual = trunk.varying.numpy(), usual.copy()
-        usual[varying] = trunk.centre.numpy()
-        first = weight[:, varying] * trunk.spread.numpy(), bias + weight @ usual
+        varying, usual = plain(trunk.varying), usual.copy()
+        usual[varying] = plain(trunk.centre)
+        first = weight[:, varying] * plain(trunk.spread), bias + weight @ usual
         for layer, arrays in zip(self._layers, [first, *layers[1:]], strict=True):
             for parameter, array in zip(layer.parameters(), arrays, strict=True):
                 parameter.data.copy_(torch.tensor(array))
@@ -176,16 +180,15 @@ class CaptainPolicy(MaskableActorCriticPolicy):
         for label, tensor in state.items():
             name, _, key = label.partition("/")
             if key:
-                self.optimizer.state[parameters[name]][key] = tensor
+                self.optimizer.state[parameters[name]][key] = tensor.to(self.device)
 
     def plain_layers(self) -> list[Layer]:
         """Weights and biases for the whole observation: hidden layers, logits and value."""
         trunk = self.features_extractor
         (weight, bias), *rest = (
-            [parameter.detach().numpy().copy() for parameter in layer.parameters()]
-            for layer in self._layers
+            [plain(parameter).copy() for parameter in layer.parameters()] for layer in self._layers
         )
-        weight /= trunk.spread.numpy()
+        weight /= plain(trunk.spread)
         whole = np.zeros((len(bias), trunk.feature_count), np.float32)
-        whole[:, trunk.varying.numpy()] = weight
-        return [(whole, bias - weight @ trunk.centre.numpy()), *((w, b) for w, b in rest)]
+        whole[:, plain(trunk.varying)] = weight
+        return [(whole, bias - weight @ plain(trunk.centre)), *((w, b) for w, b in rest)]

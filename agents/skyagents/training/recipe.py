@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -147,6 +147,8 @@ class Recipe(Sheet):
     """Whether to write out the best checkpoint, and not the last."""
     threads: Annotated[int, Within(1, 256)]
     """For torch. More pay only with a wide network and idle cores."""
+    device: Literal["cpu", "cuda"]
+    """Where the battles run and the network learns."""
     ppo: Learning
     """The learner's settings."""
 

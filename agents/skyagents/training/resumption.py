@@ -8,7 +8,7 @@ import torch
 from pydantic import BaseModel
 
 from skyagents.files import write_whole
-from skyagents.training.policy import CaptainPolicy
+from skyagents.training.policy import CaptainPolicy, plain
 from skyenv import SkyenvError
 
 FORMAT = 1
@@ -36,7 +36,7 @@ Tensors = dict[str, torch.Tensor]
 
 
 def write_state(path: Path, standing: Standing, policy: CaptainPolicy) -> None:
-    arrays = {name: tensor.numpy() for name, tensor in policy.whole_state().items()}
+    arrays = {name: plain(tensor) for name, tensor in policy.whole_state().items()}
     standing.tensors = list(arrays)
     content = io.BytesIO()
     np.savez(content, allow_pickle=False, standing=standing.model_dump_json(), **arrays)

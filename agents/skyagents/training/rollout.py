@@ -21,8 +21,8 @@ LAST = 0
 class Rollout:
     """Serves MaskablePPO as its buffer."""
 
-    def __init__(self, battles: int, decisions: int, inputs: int) -> None:
-        self.wanted = decisions
+    def __init__(self, battles: int, decisions: int, inputs: int, device: str = "cpu") -> None:
+        self.wanted, self._device = decisions, device
         rows = 1 + decisions + 4 * battles  # for each seat, one past `wanted` and one unsettled
         self._inputs = np.zeros((rows, inputs), np.float32)
         self._masks = np.zeros((rows, ACTION_COUNT), np.int8)
@@ -81,7 +81,7 @@ class Rollout:
     def get(self, batch_size: int) -> Iterator[MaskableRolloutBufferSamples]:
         for rows in self._rows[torch.randperm(len(self._rows)).numpy()].reshape(-1, batch_size):
             inputs, masks, orders, values, log_probs, advantages = (
-                torch.from_numpy(column.take(rows, axis=0))
+                torch.as_tensor(column.take(rows, axis=0), device=self._device)
                 for column in (*self._columns[:5], self._advantages)
             )
             yield MaskableRolloutBufferSamples(

@@ -31,6 +31,7 @@ from skyagents.training.run_folder import (
 )
 from skyagents.training.survey import survey
 from skyenv import Captain, Deck, MemorylessCaptain, Scenario, SkyenvError
+from skyenv.devices import CPU, device_named
 from skyenv.sheets.deck import digest_of
 
 
@@ -67,6 +68,7 @@ class Run:
     ) -> None:
         """All that the recipe names is loaded before `folder_for` is called to make a folder."""
         self.recipe, scenario = recipe, recipe.load_scenario()
+        _require(recipe.device)
         judges, rivals = _judges_and_rivals(recipe, scenario)
         self.folder = folder_for(scenario.name)
         self._checkpoints = Checkpoints(recipe, scenario, judges, self.folder)
@@ -163,6 +165,13 @@ class Run:
             if steps:
                 self._league.enlist(steps, self._checkpoints.read(steps), place)
         self._model.num_timesteps = standing.steps
+
+
+def _require(device: str) -> None:
+    if device_named(device) is not CPU and not torch.cuda.is_available():
+        raise SkyenvError(
+            f'device "cuda" needs torch built for CUDA, not torch {torch.__version__}'
+        )
 
 
 def _inheritance(recipe: Recipe) -> list[Layer] | None:
