@@ -35,10 +35,10 @@ def main(threads: int = 2, seconds: float = 1.0) -> None:
     cases = {
         **{
             f"`BattleBatch` of {size:,}, decisions": many_steps(interfaces.batch("blockade", size))
-            for size in (1024, 4096, 16_384)
+            for size in (1024, 4096, 16_384, 65_536)
         },
-        "Gymnasium vector of 16,384, decisions": interfaces.gymnasium_vector(
-            "blockade", "gunner", 16_384
+        "Gymnasium vector of 65,536, decisions": interfaces.gymnasium_vector(
+            "blockade", "gunner", 65_536
         ),
         "`rammer` against `gunner`, games": match("rammer", "gunner", 32_768),
         "`admiral` against `gunner`, games": match("admiral", "gunner", 16_384),

@@ -4,14 +4,14 @@ Numba's own `parallel=True` is not used, since its layers abort in a forked chil
 callers at once, unless TBB is installed.
 """
 
+import math
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numba
 
@@ -21,7 +21,6 @@ _Result = TypeVar("_Result")
 
 class _Thread(threading.local):
     in_pool = False
-    """It has a part of some work that keeps the other threads busy, and so spreads no further."""
 
 
 class _Pool:
@@ -29,14 +28,22 @@ class _Pool:
         self.threads = threads
         joining = partial(setattr, _thread, "in_pool", True)
         self._executor = ThreadPoolExecutor(threads, "skyenv", joining)
+        self._unfinished: set[Future[Any]] = set()
+
+    @property
+    def idle(self) -> int:
+        """How many threads could help the one that asks."""
+        return self.threads - len(self._unfinished) - (not _thread.in_pool)
 
     def offer(self, job: Callable[[], _Result]) -> Future[_Result]:
         try:
-            return self._executor.submit(job)
+            offer = self._executor.submit(job)
         except RuntimeError:  # executors close when the main thread ends, though others go on
-            done: Future[_Result] = Future()
-            done.set_result(job())
-            return done
+            offer = Future()
+            offer.set_result(job())
+        self._unfinished.add(offer)
+        offer.add_done_callback(self._unfinished.discard)
+        return offer
 
 
 _thread = _Thread()
@@ -58,18 +65,33 @@ if hasattr(os, "register_at_fork"):  # a child has none of its parent's threads
 
 def spread(loop: Callable[..., object], rows: int, least: int, *arguments: object) -> None:
     """Call `loop(start, stop, *arguments)` over all the rows, with `least` or more to a thread."""
-    parts = min(_pool.threads, rows // least)
-    if parts < 2 or _thread.in_pool:
+    threads = min(1 + _pool.idle, rows // least)
+    if threads < 2:
         loop(0, rows, *arguments)
         return
-    cuts = pairwise(rows * part // parts for part in range(parts + 1))
-    own, *jobs = (partial(loop, start, stop, *arguments) for start, stop in cuts)
-    offers = [_pool.offer(job) for job in jobs]
+    left = iter(list(_parts(rows, least, threads)))  # a list's iterator is safe to share
+
+    def work() -> None:
+        for start, stop in left:
+            loop(start, stop, *arguments)
+
+    offers = [_pool.offer(work) for _ in range(threads - 1)]
     try:
-        own()
+        work()
     finally:  # even on Ctrl-C, no thread may be left writing
-        for job, offer in zip(jobs, offers, strict=True):
-            job() if offer.cancel() else offer.result()
+        for offer in offers:
+            if not offer.cancel():
+                offer.result()
+
+
+def _parts(rows: int, least: int, threads: int) -> Iterator[tuple[int, int]]:
+    """Ever smaller, so that the threads finish together though rows differ in cost."""
+    start = 0
+    while start < rows:
+        share = (rows - start) / threads
+        stop = min(rows, start + math.ceil(max(least / 4, share * 2 / 3)))
+        yield start, stop
+        start = stop
 
 
 def each(job: Callable[[_Part], _Result], parts: Sequence[_Part]) -> Iterator[_Result]:

@@ -2,6 +2,7 @@ import multiprocessing
 import subprocess
 import sys
 import threading
+import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -87,14 +88,30 @@ def test_several_callers_share_the_pool():
 
 
 def test_rows_really_run_in_two_threads_at_once():
-    meeting, parts = threading.Barrier(2, timeout=30), []
+    assert rows_after_two_threads_meet() == list(range(101))
+
+
+def test_the_last_of_several_jobs_gets_help_from_a_thread_that_has_finished():
+    def job(last):
+        deadline = time.monotonic() + 30
+        while last and threads._pool.idle < 1 and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return rows_after_two_threads_meet() if last else None
+
+    assert list(threads.each(job, [False, True])) == [None, list(range(101))]
+
+
+def rows_after_two_threads_meet():
+    meeting, met, rows = threading.Barrier(2, timeout=30), set(), []
 
     def loop(start, stop):
-        meeting.wait()
-        parts.append((start, stop))
+        if threading.get_ident() not in met:
+            met.add(threading.get_ident())
+            meeting.wait()
+        rows.extend(range(start, stop))
 
-    threads.spread(loop, 11, 5)
-    assert sorted(parts) == [(0, 5), (5, 11)]
+    threads.spread(loop, 101, 5)
+    return sorted(rows)
 
 
 def test_a_jobs_error_reaches_the_caller():
