@@ -32,13 +32,13 @@ COMMANDS = (
     *(
         line.replace("ROUNDS", rounds)
         for line in (
-            "battle random random --scenario {folder}/ROUNDS.toml --seed 1",
+            "battle random random --scenario {folder}/ROUNDS.toml --seed 4",
             "advise search --scenario {folder}/ROUNDS.toml",
             "replay {folder}/ROUNDS.json --out {fresh}/battle.html",
-            "replay {folder}/ROUNDS.json --out {fresh}/battle.gif",
         )
         for rounds in ("30", "300")
     ),
+    "replay {folder}/30.json --out {fresh}/battle.gif",
 )
 
 
@@ -53,8 +53,8 @@ if __name__ == "__main__":
         for rounds in (30, 300):
             scenario = wide.DUEL.format(ship="man-o-war", rounds=rounds, forbid=wide.LASTING)
             Path(folder, f"{rounds}.toml").write_text(scenario)
-            stem = f"{{folder}}/{rounds}"
-            fight = f"battle random random --scenario {stem}.toml --seed 1 --save {stem}.json"
+            stem = f"{{folder}}/{rounds}"  # with this seed it lasts to the round limit
+            fight = f"battle random random --scenario {stem}.toml --seed 4 --save {stem}.json"
             subprocess.run(command(fight, folder), check=True, capture_output=True)
         for line in COMMANDS:
             print(
