@@ -10,6 +10,9 @@ import skyenv
 from skyenv.devices import device_named
 from skyenv.sheets.loading import ScenarioLike
 
+WARM_UP = 100
+"""Steps until the battles are out of step with each other, which is slower."""
+
 
 def batch(scenario: ScenarioLike, size: int = BATCH, device: str = "cpu") -> Play:
     battles, arrays = (
@@ -24,7 +27,7 @@ def batch(scenario: ScenarioLike, size: int = BATCH, device: str = "cpu") -> Pla
         _, masks, _, _ = battles.step(actions)
         return int(arrays.count_nonzero(actions))
 
-    for _ in range(100):  # until the battles are out of step with each other, which is slower
+    for _ in range(WARM_UP):
         play()
     return play
 
@@ -64,13 +67,18 @@ def gymnasium_vector(scenario: ScenarioLike, opponent: str, size: int = BATCH) -
     envs.reset(seed=0)
     decided = envs._seated.batch.records["ships"]["decisions"]
 
-    counted = 0  # of the battles under way
+    def step() -> np.ndarray:
+        return envs.step(skyenv.random_orders(envs.action_masks(), rng.random(size)))[2]
+
+    for _ in range(WARM_UP):
+        ended = step()
+    counted = int(decided[~ended].sum())  # of the battles under way
 
     def play() -> int:
         nonlocal counted
         decisions = -counted
         for _ in range(1 + 20_000 // size):
-            ended = envs.step(skyenv.random_orders(envs.action_masks(), rng.random(size)))[2]
+            ended = step()
             decisions += int(decided[ended.nonzero()].sum())  # the next step restarts these
         counted = int(decided[~ended].sum())
         return decisions + counted

@@ -41,11 +41,6 @@ def main(seconds: float = 2.0) -> None:
         ),
         ("`Battle`", partial(interfaces.battle, "raid"), *open_spiel),
         (
-            "Gymnasium, against `gunner`",
-            partial(interfaces.gymnasium_single, "raid", "gunner"),
-            *open_spiel,
-        ),
-        (
             "Gymnasium vector, `blockade`, against `gunner`",
             partial(interfaces.gymnasium_vector, "blockade", "gunner"),
             *blockade,

@@ -154,7 +154,7 @@ class BattleBatch:
         has a decision. Any other captain, or None, leaves the side to be asked as usual.
         """
         chosen = self._among(slots)
-        seats = inputs.check_sides(sides, len(chosen))
+        seats = inputs.check_sides(self._device.get(sides), len(chosen))
         autopilot = None if captain is None else autopilot_of(captain)
         if autopilot and not len(self._piloted_orders):
             self._piloted_orders = self._no_orders(self._size)
@@ -181,7 +181,7 @@ class BattleBatch:
     def forbid(self, orders: ArrayLike, *, slots: ArrayLike | None = None) -> None:
         """Take orders out of each slot's next battles, by flags of [2, actions] or a row each."""
         chosen = self._among(slots)
-        flags, shape = np.asarray(orders, np.bool_), (len(chosen), 2, ACTION_COUNT)
+        flags, shape = self._device.get(orders).astype(np.bool_), (len(chosen), 2, ACTION_COUNT)
         if flags.shape not in (shape, shape[1:]):
             raise SkyenvError(f"orders must have shape {shape[1:]} or {shape}, not {flags.shape}")
         self._write("forbidden", chosen, flags @ (1 << np.arange(ACTION_COUNT)))
@@ -277,7 +277,9 @@ class BattleBatch:
         return self._all_there if chosen is self._all else self._device.put(chosen)
 
     def _among(self, slots: ArrayLike | None) -> NDArray[np.int64]:
-        return self._all if slots is None else inputs.check_slots(slots, self._size)
+        if slots is None:
+            return self._all
+        return inputs.check_slots(self._device.get(slots), self._size)
 
     def _choose(self, slots: ArrayLike | None) -> NDArray[np.int64]:
         if not self._begun:
@@ -288,7 +290,7 @@ class BattleBatch:
         self, sides: ArrayLike, slots: ArrayLike | None
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         chosen = self._choose(slots)
-        return chosen, inputs.check_sides(sides, len(chosen))
+        return chosen, inputs.check_sides(self._device.get(sides), len(chosen))
 
     def _seeds_for(self, seed: Any, chosen: NDArray[np.int64]) -> Seeds:
         if np.ndim(seed) == 0:

@@ -70,11 +70,12 @@ class Gpu(Device):
             kept = [
                 cupy.asarray(each) if isinstance(each, np.ndarray) else each for each in arguments
             ]
-            launching.launch(kernel, rows, tuple(map(_for_numba, kept)))
+            stream = cupy.cuda.get_current_stream().ptr
+            launching.launch(kernel, rows, tuple(map(_for_numba, kept)), stream)
 
 
 def _for_numba(argument: Any) -> Any:
-    """Both libraries use the default stream, so neither need wait for the other."""
+    """Kernels run on CuPy's stream, so neither library need wait for the other."""
     if isinstance(argument, GpuRecords):
         memory, layout = _for_numba(argument.words).gpu_data, argument.layout
         return DeviceNDArray(len(argument.words), layout.itemsize, layout, gpu_data=memory)

@@ -75,10 +75,11 @@ def spread(loop: Callable[..., object], rows: int, least: int, *arguments: objec
         for start, stop in left:
             loop(start, stop, *arguments)
 
+    loop(0, 0, *arguments)  # any compiling is done here, where Ctrl-C can stop it
     offers = [_pool.offer(work) for _ in range(threads - 1)]
     try:
         work()
-    finally:  # even on Ctrl-C, no thread may be left writing
+    finally:  # a helper may be in the middle of a part
         for offer in offers:
             if not offer.cancel():
                 offer.result()

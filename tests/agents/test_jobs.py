@@ -3,7 +3,9 @@
 import os
 import time
 from functools import partial
+from types import SimpleNamespace
 
+import joblib
 import psutil
 import pytest
 
@@ -44,3 +46,24 @@ def test_ctrl_c_ends_the_workers():
 def test_a_worker_that_dies_is_told_of():
     with pytest.raises(SkyenvError, match="a worker process died"):
         Workers(2).run([lambda tell: os._exit(1)] * 2)
+
+
+def test_ending_jobs_leaves_the_users_own_joblib_running():
+    def slowly(number):
+        time.sleep(1)
+        return number
+
+    theirs = joblib.Parallel(2, return_as="generator")(map(joblib.delayed(slowly), range(6)))
+    assert Workers(2).run([lambda tell: 1] * 2) == [1, 1]
+    assert list(theirs) == list(range(6))
+
+
+def test_workers_share_the_cores_between_their_threads(monkeypatch):
+    monkeypatch.delenv("NUMBA_NUM_THREADS", raising=False)
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 6)
+    assert Workers(2).run([lambda tell: os.environ["NUMBA_NUM_THREADS"]] * 2) == ["3", "3"]
+
+
+def test_a_process_that_may_have_no_children_runs_its_jobs_itself(monkeypatch):
+    monkeypatch.setattr("multiprocessing.current_process", lambda: SimpleNamespace(daemon=True))
+    assert Workers(2).run([lambda tell: os.getpid()] * 2) == [os.getpid()] * 2

@@ -37,6 +37,8 @@ def tour(device, scenario="open-skies", size=1000, steps=150):
     for _ in range(steps):
         orders = batch.ask(skyenv.RandomCaptain(), 1, slots=some)
         yield from batch.advance(np.stack([orders, orders], axis=1), slots=some)
+    there = devices.device_named(device).put
+    yield from batch.observe(there(some % 2), slots=there(some))
     yield from (*batch.observe(1), batch.asked(0), batch.state(), batch.final_observations)
     yield from (batch.views(1, slots=some), batch.entrusted_orders, batch.records)
 
@@ -56,7 +58,10 @@ def test_every_kernel_that_a_batch_runs_compiles_to_ptx(monkeypatch):
     h100 = SimpleNamespace(compute_capability=(9, 0))
     monkeypatch.setattr(cuda.dispatcher, "get_current_device", lambda: h100)
     for kernel, signature in launched.items():
-        ptx, _ = cuda.compile_ptx(launching.for_gpu(kernel).py_func, signature, cc=(9, 0))
+        with launching.rounding_as_the_processor():
+            ptx, _ = cuda.compile_ptx(launching.for_gpu(kernel).py_func, signature, cc=(9, 0))
+        # The assembler may fuse any product that is not marked with its rounding.
+        assert "mul.f64" not in ptx
         assert ".target sm_90" in ptx and ".entry" in ptx
 
 

@@ -64,6 +64,28 @@ def test_a_users_captain_is_asked_only_from_the_callers_thread(monkeypatch):
     assert askers == {threading.current_thread()}
 
 
+def test_ctrl_c_stops_the_batches_that_other_threads_are_playing(monkeypatch):
+    class Dawdler(skyenv.RandomCaptain):
+        thread_safe = True
+
+        def decide(self, request):
+            if interrupted.is_set():
+                late.append(request)
+            time.sleep(0.002)
+            return super().decide(request)
+
+    def interrupt(ended):
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    interrupted, late = threading.Event(), []
+    monkeypatch.setattr(games, "BATCH", 64)
+    with pytest.raises(KeyboardInterrupt):
+        skyagents.match(Dawdler(), "random", games=640, on_progress=interrupt)
+    threads._pool._executor.shutdown()
+    assert len(late) < 20  # a batch asks hundreds of times
+
+
 @pytest.mark.parametrize(
     "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
 )
@@ -105,7 +127,7 @@ def rows_after_two_threads_meet():
     meeting, met, rows = threading.Barrier(2, timeout=30), set(), []
 
     def loop(start, stop):
-        if threading.get_ident() not in met:
+        if start < stop and threading.get_ident() not in met:
             met.add(threading.get_ident())
             meeting.wait()
         rows.extend(range(start, stop))

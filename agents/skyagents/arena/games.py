@@ -1,13 +1,16 @@
 """Plays games between two captains, a batch at a time, and keeps a row for each."""
 
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from skyenv import BattleBatch, Captain, Deck, Scenario
-from skyenv.captain import is_thread_safe
+from skyenv.captain import autopilot_of, is_thread_safe
 from skyenv.engine import threads
 from skyenv.engine.seeds import spread_seed
 from skyenv.playout import play_out
@@ -47,11 +50,11 @@ def play(
 ) -> Iterator[Games]:
     """Every game is played to its end, on dice that depend only on `seed` and its number.
 
-    The batches are the same for any number of threads, so that even rounding is.
+    A network's batches are the same on any device and any threads, so that even its rounding is.
     """
-    most = BATCH if device == "cpu" else GPU_BATCH
+    most = GPU_BATCH if device != "cpu" and all(map(autopilot_of, captains)) else BATCH
 
-    def play_from(start: int, on_progress: Callable[[int], object] = lambda games: None) -> Games:
+    def play_from(start: int, on_progress: Callable[[int], object]) -> Games:
         size = min(most, count - start)
         seats = np.arange(start, start + size) % 2 if seat is None else np.full(size, seat)
         batch = BattleBatch(scenario, size, autoreset=False, device=device)
@@ -60,11 +63,26 @@ def play(
 
     starts = range(0, count, most)
     if len(starts) > 1 and device == "cpu" and all(map(is_thread_safe, captains)):
-        for games in threads.each(play_from, starts):
-            on_progress(len(games.seats))
-            yield games
+        yield from _in_threads(play_from, starts, on_progress)
     else:
         yield from (play_from(start, on_progress) for start in starts)
+
+
+def _in_threads(
+    play_from: Callable[..., Games], starts: range, on_progress: Callable[[int], object]
+) -> Iterator[Games]:
+    abandoned = threading.Event()
+
+    def check_wanted(games: int) -> None:
+        if abandoned.is_set():
+            raise CancelledError
+
+    try:
+        for games in threads.each(partial(play_from, on_progress=check_wanted), starts):
+            on_progress(len(games.seats))
+            yield games
+    finally:
+        abandoned.set()
 
 
 def _finish(

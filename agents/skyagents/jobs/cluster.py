@@ -12,10 +12,9 @@ from typing import Any
 
 import cloudpickle
 import distributed
-import joblib
 
 from skyagents.files import program_digest
-from skyagents.jobs.places import Place, Send
+from skyagents.jobs.places import Backend, Place, Send
 from skyenv import SkyenvError, set_threads
 
 CONNECT_SECONDS = 10
@@ -34,10 +33,9 @@ def dask_cluster(address: str, most: int | None) -> Iterator[Place]:
     with _connect(address) as client, closing(distributed.Queue(client=client)) as messages:
         watch = _Watch(address, client, messages)
         width = most or max(LEAST_HANDED_OUT, 2 * len(watch.threads()))
+        backend = _DaskBackend(client.get_executor(pure=False))
         try:
-            yield Place(
-                _Backend(client), width, width, partial(_shift, messages.name), watch.collect
-            )
+            yield Place(backend, width, width, partial(_shift, messages.name), watch.collect)
         except distributed.KilledWorker as error:
             raise SkyenvError(
                 f"every worker that took one of the jobs died, the last being "
@@ -100,20 +98,11 @@ class _Watch:
             raise _lost(self._address) from None
 
 
-class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
+class _DaskBackend(Backend):
     """Not joblib's own for Dask, which hangs when Dask gives up on a task, and runs the jobs in
     the caller when the cluster has one thread."""
 
-    supports_retrieve_callback = True
-
-    def __init__(self, client: distributed.Client) -> None:
-        super().__init__(nesting_level=0)
-        self._executor = client.get_executor(pure=False)
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(2, n_jobs)  # given 1, joblib uses no backend; `pre_dispatch` keeps the limit
-
-    def submit(self, func: Callable[[], object], callback: Callable[..., object]) -> Future[Any]:
+    def begin(self, job: Callable[[], object]) -> Future[Any]:
         # Nested, so that it is sent as code: the scheduler needs no skyenv, and a worker that
         # lacks it can say so.
         def skyenv_job(parcel: bytes, digest: str) -> bytes | str:
@@ -131,11 +120,7 @@ class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
             except ImportError as error:
                 return f"{worker} cannot import what the job needs: {error}"
 
-        future: Future[Any] = self._executor.submit(
-            skyenv_job, cloudpickle.dumps(func), program_digest()
-        )
-        future.add_done_callback(callback)
-        return future
+        return self.executor.submit(skyenv_job, cloudpickle.dumps(job), program_digest())
 
     def retrieve_result_callback(self, out: Future[bytes | str]) -> object:
         if isinstance(answer := out.result(), str):

@@ -1,5 +1,6 @@
 """Hands out jobs, and passes their progress and results to the caller, in the caller's thread."""
 
+import multiprocessing
 import pickle
 import queue
 import threading
@@ -85,6 +86,8 @@ class Workers:
             from skyagents.jobs.cluster import dask_cluster
 
             return dask_cluster(self.cluster, self.cores)
+        if multiprocessing.current_process().daemon:  # which may have no children
+            return None
         cores = min(count, self.cores or min(joblib.cpu_count(), self.usual_cores))
         return own_cores(cores) if cores > 1 else None
 
