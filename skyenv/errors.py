@@ -37,3 +37,10 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     meant = nearest(word, choices)
     return f"did you mean {meant!r}?" if meant else f"choose from {', '.join(choices)}"
+
+
+def missing_extra(use: str, extra: str) -> SkyenvError:
+    return SkyenvError(
+        f'{use} needs the {extra} extra: in the checkout, pip install ".[{extra}]", '
+        "or name it with the wheel or git URL that you installed"
+    )

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from skyenv import inputs
 from skyenv.devices.cpu import Device
 from skyenv.engine import threads
-from skyenv.errors import SkyenvError
+from skyenv.errors import SkyenvError, missing_extra
 
 __all__ = ["CPU", "Device", "device_named", "device_of", "set_threads"]
 
@@ -39,9 +39,7 @@ def device_of(array: object) -> Device:
 @functools.cache
 def _gpu() -> Device:
     if not (find_spec("numba_cuda") and find_spec("cupy")):
-        raise SkyenvError(
-            'device "cuda" needs the cuda extra: in the checkout, pip install ".[cuda]"'
-        )
+        raise missing_extra('device "cuda"', "cuda")
     from skyenv.devices.gpu import Gpu
 
     return Gpu()

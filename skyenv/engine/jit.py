@@ -45,11 +45,11 @@ def compiled(
     compiler: Callable[..., Any],
     settings: Any = numba.config,
 ) -> _Function:
-    """`compiler(cache=...)(entry)`, with the cache that its `settings` name moved to ours."""
+    """`compiler(entry, cache=...)`, with the cache that its `settings` name moved to ours."""
     folder = _cache_folder(Path(inspect.getfile(home)).parent)
     usual, settings.CACHE_DIR = settings.CACHE_DIR, folder
     try:
-        dispatcher = compiler(cache=bool(folder))(entry)
+        dispatcher = compiler(entry, cache=bool(folder))
     finally:
         settings.CACHE_DIR = usual
     _notice.kernels.add(dispatcher)
@@ -88,7 +88,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, compile_event: Any) -> None:
         if not self.given and compile_event.data["dispatcher"] in self.kernels:
             self.given = True
-            print("skyenv: compiling the engine; later runs will reuse it", file=sys.stderr)
+            print("skyenv: compiling a part of the engine for its first use", file=sys.stderr)
 
     def on_end(self, compile_event: Any) -> None:
         pass

@@ -13,6 +13,7 @@ from distributed import Client, LocalCluster
 
 import skyagents
 from skyagents.captains import roster
+from skyagents.files import program_digest
 from skyagents.jobs import Workers
 from skyagents.lab.compare import sweep
 from skyagents.lab.parts import Effort
@@ -184,6 +185,17 @@ def test_an_unreachable_scheduler_is_named_and_leaves_no_run(skyenv, closed_port
     status, _, _ = skyenv(f"{line} --cluster {closed_port}")
     assert f"cannot reach a Dask scheduler at {closed_port}" in status
     assert not list(Path().glob("runs/*"))
+
+
+def test_a_port_that_is_open_and_silent_is_no_scheduler(skyenv, monkeypatch):
+    monkeypatch.setattr("skyagents.jobs.cluster.CONNECT_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        assert "nothing there answers" in skyenv(f"tournament rammer random --cluster {address}")[0]
+
+
+def test_the_version_names_the_source_that_workers_must_share(skyenv):
+    assert program_digest()[:12] in skyenv("--version")[1]
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_every_kernel_that_a_batch_runs_compiles_to_ptx(monkeypatch):
         with launching.rounding_as_the_processor():
             ptx, _ = cuda.compile_ptx(launching.for_gpu(kernel).py_func, signature, cc=(9, 0))
         # The assembler may fuse any product that is not marked with its rounding.
-        assert "mul.f64" not in ptx
+        assert "mul.f64" not in ptx and not launching.for_gpu(kernel).targetoptions["lto"]
         assert ".target sm_90" in ptx and ".entry" in ptx
 
 

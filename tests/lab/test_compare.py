@@ -94,6 +94,11 @@ def test_the_search_finds_a_step_though_a_value_far_from_it_is_nearer_even(score
     assert "between rounds = 19 and rounds = 20" in comparison_findings(found)[0]
 
 
+def test_a_study_of_little_effort_says_first_that_it_may_be_far_out(score_by_rounds):
+    found = find_even(Sweep("raid", "rounds"), range(1, 9), Effort(effort=0.1))
+    assert "--effort 0.1 the captains have only partly adapted" in comparison_findings(found)[0]
+
+
 def test_the_search_says_when_no_value_is_even(score_by_rounds):
     found = find_even(Sweep("raid", "rounds"), range(1, 500))
     assert comparison_findings(found)[0].startswith("None of these values makes the fight even")

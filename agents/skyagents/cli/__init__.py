@@ -5,6 +5,7 @@ Commands import the game only when they run, so that `--help` does not wait for 
 
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
@@ -38,6 +39,25 @@ _DESIGNING = new, ship, voyage
 for command in (*_PLAYING, *_JUDGING, *_DESIGNING):
     app.command()(command)
 app.add_typer(odds, name="odds")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        from skyagents.files import program_digest
+
+        print(f"skyenv {version('skyenv')}, source {program_digest()[:12]}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

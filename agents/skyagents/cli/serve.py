@@ -26,7 +26,7 @@ def serve(
 ) -> None:
     """Serve the HTTP API, its docs at /docs, and a page to play on."""
     from skyagents.cli.output import notice
-    from skyenv import SkyenvError
+    from skyenv.errors import missing_extra
 
     try:
         import uvicorn
@@ -34,8 +34,7 @@ def serve(
         from skyagents.server.app import create_app
         from skyagents.server.offer import Offer
     except ModuleNotFoundError as error:
-        mend = 'in the checkout, pip install ".[serve]"'
-        raise SkyenvError(f"serving needs the serve extra, for {error.name}: {mend}") from None
+        raise missing_extra(f"serving lacks {error.name}, and", "serve") from None
 
     with _listen(host, port) as listener:
         notice("Loading the captains and scenarios.")

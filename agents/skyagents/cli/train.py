@@ -111,10 +111,10 @@ def _train_seeds(
 
 
 def require_train_extra() -> None:
-    from skyenv import SkyenvError
+    from skyenv.errors import missing_extra
 
     if not all(map(find_spec, _TRAIN_EXTRA)):
-        raise SkyenvError('this needs the train extra: in the checkout, pip install ".[train]"')
+        raise missing_extra("this", "train")
 
 
 def _announce(steps: int, scores: "Scores", whose: str = "") -> None:

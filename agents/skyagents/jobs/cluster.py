@@ -1,11 +1,12 @@
 """A Dask cluster as a place for jobs. Its workers share no files with the caller."""
 
+import asyncio
 import logging
 import pickle
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
@@ -49,12 +50,25 @@ def _connect(address: str) -> distributed.Client:
     try:
         # A client that is refused for its address's form hangs as it is collected.
         distributed.comm.get_address_host(address)
+        with ThreadPoolExecutor(1) as aside:  # a notebook's own thread has an event loop already
+            aside.submit(asyncio.run, _greet(address)).result()
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SkyenvError(
             f"cannot reach a Dask scheduler at {address}: {error}. Give the address that "
             "`dask scheduler` prints, as in tcp://host:8786"
         ) from None
+
+
+async def _greet(address: str) -> None:
+    """A client would wait for ever on a port that is open and silent, such as the dashboard's."""
+    security = distributed.Security().get_connection_args("client")
+    connecting = distributed.comm.connect(address, CONNECT_SECONDS, **security)
+    try:
+        connection = await asyncio.wait_for(connecting, 1.2 * CONNECT_SECONDS)
+    except TimeoutError:
+        raise OSError("nothing there answers as one") from None
+    await connection.close()
 
 
 def _lost(address: str) -> SkyenvError:
@@ -92,10 +106,15 @@ class _Watch:
         return list(self._ask(partial(self._messages.get, batch=True)))
 
     def _ask(self, question: Callable[[], Any]) -> Any:
+        silence = "Note: the Dask scheduler at %s is not answering; still waiting."
+        alarm = threading.Timer(CONNECT_SECONDS, _log.warning, (silence, self._address))
+        alarm.start()
         try:
             return question()
         except Exception:  # Dask's errors differ with how far the client has got in closing
             raise _lost(self._address) from None
+        finally:
+            alarm.cancel()
 
 
 class _DaskBackend(Backend):
@@ -115,7 +134,7 @@ class _DaskBackend(Backend):
                 from skyagents.files import program_digest
 
                 if program_digest() != digest:
-                    return f"{worker} has another version of skyenv than this one"
+                    return f"{worker} has another version of skyenv than this one; see --version"
                 return pickle.dumps(pickle.loads(parcel)())
             except ImportError as error:
                 return f"{worker} cannot import what the job needs: {error}"

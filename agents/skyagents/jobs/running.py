@@ -16,6 +16,7 @@ import joblib
 
 from skyagents.jobs.places import Place, Shift, own_cores
 from skyenv import SkyenvError
+from skyenv.errors import missing_extra
 from skyenv.inputs import whole_number
 
 MAX_CORES = 1024
@@ -53,9 +54,7 @@ class Workers:
                 f"a cluster is its scheduler's address, as in tcp://host:8786, not {self.cluster!r}"
             )
         if not find_spec("distributed"):
-            raise SkyenvError(
-                'a cluster needs the cluster extra: in the checkout, pip install ".[cluster]"'
-            )
+            raise missing_extra("a cluster", "cluster")
 
     def run(
         self,

@@ -92,7 +92,8 @@ def solve(
         try:
             solved = _work_out(opening, on_progress)
         except TooLargeError as excess:
-            raise SkyenvError(f"{loaded.name} is too large to solve: {excess}") from None
+            fault = f"{loaded.name} is too large to solve: {excess}"
+            raise SkyenvError(f"{fault}. The built-in skirmish is small enough") from None
         cache.write(opening, solved)
     on_progress(1.0)
     return Solution(loaded, solved)

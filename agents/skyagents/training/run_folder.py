@@ -48,7 +48,9 @@ def write_recipe(folder: Path, recipe: Recipe) -> None:
 
 def read_recipe(folder: Path) -> Recipe:
     if not (path := folder / RECIPE).is_file():
-        raise SkyenvError(f"{folder} is not a training run: it has no {RECIPE}")
+        inner = min(folder.glob(f"*/{RECIPE}"), default=None)
+        mend = f"; name one of the runs in it, such as {inner.parent}" if inner else ""
+        raise SkyenvError(f"{folder} is not a training run: it has no {RECIPE}{mend}")
     try:
         return check(Recipe, json.loads(read_text(path)), path)
     except json.JSONDecodeError as error:

@@ -8,6 +8,7 @@ from skyagents.lab.balance import Balance
 from skyagents.lab.compare import ALIKE, HELPS, SAME, Comparison
 from skyagents.lab.dominance import BETTER, NEARLY, NEARLY_AS_GOOD, WORSE, Dominance
 from skyagents.lab.estimates import UNSURE
+from skyagents.lab.parts import DEFAULT, Effort
 from skyagents.lab.prices import HARMS, LITTLE, MATTERS, UNUSABLE, WORTH_LITTLE, Price
 from skyagents.lab.tactics import Tactics
 
@@ -52,15 +53,24 @@ def comparison_findings(study: Comparison) -> list[str]:
         }.get(row.verdict) or f"It helps {ships[HELPS.index(row.verdict)]}: {change}."
         sentences.append(f"{row.scenario}: {told}")
     intervals = [row.balance.sides[0].ci95 for row in study.scenarios]
-    return [*_too_rough(intervals), *_even(study), *sentences]
+    return [*_too_brief(study.effort), *_too_rough(intervals), *_even(study), *sentences]
 
 
 def _cautions(ships: Sequence[str], study: Tactics) -> Iterator[str]:
+    yield from _too_brief(study.effort)
     yield from _too_rough([price.ci95 for price in study.prices if price.usable])
     if beaten := {ships[each.side] for each in study.dominance.doctrines if each.verdict == BETTER}:
         yield (
             f"A simple doctrine outplays the adapted captain of {_listed(sorted(beaten))}, so "
             "these figures are not yet those of strong play. Raise --effort."
+        )
+
+
+def _too_brief(effort: Effort) -> Iterator[str]:
+    if effort.effort < DEFAULT.effort:
+        yield (
+            f"At --effort {effort.effort:g} the captains have only partly adapted, so a figure may "
+            f"be far outside its interval. Check it at {DEFAULT.effort:g} or more."
         )
 
 
