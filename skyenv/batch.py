@@ -154,7 +154,7 @@ class BattleBatch:
         has a decision. Any other captain, or None, leaves the side to be asked as usual.
         """
         chosen = self._among(slots)
-        seats = inputs.check_sides(self._device.get(sides), len(chosen))
+        seats = self._seats(sides, chosen)
         autopilot = None if captain is None else autopilot_of(captain)
         if autopilot and not len(self._piloted_orders):
             self._piloted_orders = self._no_orders(self._size)
@@ -290,7 +290,10 @@ class BattleBatch:
         self, sides: ArrayLike, slots: ArrayLike | None
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         chosen = self._choose(slots)
-        return chosen, inputs.check_sides(self._device.get(sides), len(chosen))
+        return chosen, self._seats(sides, chosen)
+
+    def _seats(self, sides: ArrayLike, chosen: NDArray[np.int64]) -> NDArray[np.int64]:
+        return inputs.check_sides(self._device.get(sides), len(chosen))
 
     def _seeds_for(self, seed: Any, chosen: NDArray[np.int64]) -> Seeds:
         if np.ndim(seed) == 0:

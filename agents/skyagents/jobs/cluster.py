@@ -48,8 +48,6 @@ def dask_cluster(address: str, most: int | None) -> Iterator[Place]:
 
 def _connect(address: str) -> distributed.Client:
     try:
-        # A client that is refused for its address's form hangs as it is collected.
-        distributed.comm.get_address_host(address)
         with ThreadPoolExecutor(1) as aside:  # a notebook's own thread has an event loop already
             aside.submit(asyncio.run, _greet(address)).result()
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -61,7 +59,7 @@ def _connect(address: str) -> distributed.Client:
 
 
 async def _greet(address: str) -> None:
-    """A client would wait for ever on a port that is open and silent, such as the dashboard's."""
+    """A client would hang on a malformed address, or on a silent port such as the dashboard's."""
     security = distributed.Security().get_connection_args("client")
     connecting = distributed.comm.connect(address, CONNECT_SECONDS, **security)
     try:

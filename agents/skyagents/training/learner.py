@@ -79,7 +79,7 @@ class Learner(MaskablePPO):
             inputs = self.policy.inputs_of(observations)
             legal = torch.as_tensor(masks, device=self.device)
             values, chances = self.policy.weigh(inputs, legal), self.policy.action_dist
-            orders = chances.sample()
-            decided = inputs, legal, orders, values, chances.log_prob(orders)
-            self.rollout.add(seats, *map(plain, decided))
-            self.rollout.pay(*self._drill.step(seats, plain(orders)))
+            drawn = chances.sample()
+            orders, log_probs = plain(drawn), plain(chances.log_prob(drawn))
+            self.rollout.add(seats, plain(inputs), plain(legal), orders, plain(values), log_probs)
+            self.rollout.pay(*self._drill.step(seats, orders))
